@@ -1,0 +1,227 @@
+//! The engine that follows a plan on a cache-sized block, one pass for each stage.
+//!
+//! A column that is the same for all elements stays one value, so the set-up for a scalar parameter
+//! is done once a block, by the very code that would do it for each element.
+
+mod packing;
+pub(crate) mod pass;
+mod random;
+mod scratch;
+
+use std::ops::Range;
+
+use reparam_kernels::philox::Key;
+use reparam_kernels::plan::{Engine, Stage};
+
+use crate::instruction_set::dispatch;
+use crate::program::{MOST_OPERANDS, call_stage};
+use crate::vector::Vector;
+use crate::{Draws, Input, InstructionSet, Output, Program};
+use pass::Source;
+use scratch::Scratch;
+
+/// Elements in a block: enough to fill vectors after sorting, few enough to stay in cache.
+pub const BLOCK: usize = 1024;
+
+/// One double for each element of a block.
+#[derive(Clone, Copy)]
+pub enum Column<'a> {
+    /// The same for all.
+    Value(f64),
+    /// A part of the caller's input.
+    Borrowed(&'a [f64]),
+    /// A buffer of the scratch space.
+    Buffer(usize),
+}
+
+/// The indices of a block's elements within their call.
+#[derive(Clone, Copy)]
+enum Elements {
+    /// The plan draws nothing.
+    Unused,
+    /// Consecutive ones from this on.
+    From(u64),
+    /// The bit patterns in this buffer.
+    Listed(usize),
+}
+
+/// The engine.
+pub struct Block<'a> {
+    set: InstructionSet,
+    scratch: &'a mut Scratch,
+    len: usize,
+    key: Key,
+    elements: Elements,
+    attempt: u32,
+    /// The caller's output, if a plan of one stage may write straight to it.
+    destination: Option<&'a mut [f64]>,
+}
+
+/// Computes the elements in `range`. The outputs start at its start.
+pub fn run(
+    set: InstructionSet,
+    program: &Program,
+    range: Range<usize>,
+    inputs: &[Input<'_>],
+    outputs: &mut [Output<'_>],
+    draws: Option<Draws<'_>>,
+) {
+    scratch::with(|scratch| {
+        for start in range.clone().step_by(BLOCK) {
+            let len = BLOCK.min(range.end - start);
+            scratch.release_to(0);
+            let destination = match outputs {
+                [output @ Output::F64(_)] if program.one_stage => match output.take_front(len) {
+                    Output::F64(front) => Some(front),
+                    _ => None,
+                },
+                _ => None,
+            };
+            let in_place = destination.is_some();
+            let (key, elements) = (Key::default(), Elements::Unused);
+            let mut block = Block { set, scratch, len, key, elements, attempt: 0, destination };
+            if let Some(draws) = draws {
+                block.address(draws, start);
+            }
+            let [mut columns, mut results] = [[Column::Value(0.0); MOST_OPERANDS]; 2];
+            for (column, input) in columns.iter_mut().zip(inputs) {
+                *column = block.read(input, start);
+            }
+            (program.on_block)(&mut block, &columns[..inputs.len()], &mut results[..outputs.len()]);
+            if !in_place {
+                for (output, result) in outputs.iter_mut().zip(results) {
+                    block.write(result, output, start);
+                }
+            }
+        }
+    });
+}
+
+impl<'a> Block<'a> {
+    /// Runs a plain loop, which the compiler may vectorise with the block's instruction set.
+    #[inline(always)]
+    fn vectorised<R>(set: InstructionSet, body: impl FnOnce() -> R) -> R {
+        dispatch!(set, L => L::enabled(body))
+    }
+
+    /// A new buffer, which `fill` fills.
+    fn filled(&mut self, fill: impl FnOnce(&Self, &mut [f64])) -> usize {
+        let (index, mut buffer) = self.scratch.take();
+        fill(self, &mut buffer[..self.len]);
+        self.scratch.put(index, buffer);
+        index
+    }
+
+    fn read(&mut self, input: &Input<'a>, start: usize) -> Column<'a> {
+        match input {
+            _ if input.is_constant() => Column::Value(input.get(0)),
+            Input::F64(values) => Column::Borrowed(&values[start..start + self.len]),
+            _ => Column::Buffer(self.filled(|block, values| {
+                Self::vectorised(
+                    block.set,
+                    #[inline(always)]
+                    || input.read(start, values),
+                );
+            })),
+        }
+    }
+
+    fn write(&mut self, column: Column<'a>, output: &mut Output<'_>, start: usize) {
+        let column = match column {
+            Column::Value(value) => Column::Buffer(self.filled(|_, values| values.fill(value))),
+            column => column,
+        };
+        if let Source::Values(values) = self.source(column) {
+            Self::vectorised(
+                self.set,
+                #[inline(always)]
+                || output.write_next(start, values),
+            );
+        }
+    }
+
+    fn source(&self, column: Column<'a>) -> Source<'_> {
+        match column {
+            Column::Value(value) => Source::Value(value),
+            Column::Borrowed(values) => Source::Values(values),
+            Column::Buffer(index) => Source::Values(&self.scratch.get(index)[..self.len]),
+        }
+    }
+
+    /// Runs a stage, given as its two compiled forms. It is generic over the arity alone, which
+    /// keeps the code for each stage small.
+    #[inline(never)]
+    fn apply<const N: usize, const M: usize>(
+        &mut self,
+        on_values: fn([f64; N]) -> [f64; M],
+        on_columns: fn(InstructionSet, [Source<'_>; N], [&mut [f64]; M]),
+        inputs: [Column<'a>; N],
+    ) -> [Column<'a>; M] {
+        if let Some(destination) = self.destination.take() {
+            let mut destination = Some(destination);
+            let outputs = [(); M].map(|()| destination.take().unwrap_or_default());
+            on_columns(self.set, inputs.map(|column| self.source(column)), outputs);
+            return [Column::Value(f64::NAN); M];
+        }
+        if inputs.iter().all(|column| matches!(column, Column::Value(_))) {
+            return on_values(inputs.map(|column| self.source(column).get(0))).map(Column::Value);
+        }
+        let mut buffers = [(); M].map(|()| self.scratch.take());
+        let outputs = buffers.each_mut().map(|(_, buffer)| &mut buffer[..self.len]);
+        on_columns(self.set, inputs.map(|column| self.source(column)), outputs);
+        buffers.map(|(index, buffer)| {
+            self.scratch.put(index, buffer);
+            Column::Buffer(index)
+        })
+    }
+}
+
+impl<'a> Engine for Block<'a> {
+    type Column = Column<'a>;
+
+    fn constant(&mut self, value: f64) -> Column<'a> {
+        Column::Value(value)
+    }
+
+    #[inline]
+    fn map<S: Stage<N, M>, const N: usize, const M: usize>(
+        &mut self,
+        _: S,
+        inputs: [Column<'a>; N],
+    ) -> [Column<'a>; M] {
+        self.apply(call_stage::<S, N, M>, pass::run::<S, N, M>, inputs)
+    }
+
+    fn switch<const N: usize, const M: usize>(
+        &mut self,
+        region: Column<'a>,
+        levels: &[usize],
+        inputs: [Column<'a>; N],
+        method: impl Fn(&mut Self, usize, Column<'a>, [Column<'a>; N]) -> [Column<'a>; M],
+    ) -> [Column<'a>; M] {
+        self.by_region(region, inputs, &|block, mut level, inputs| {
+            let mut number = 0;
+            while number + 1 < levels.len() && level >= levels[number] {
+                (number, level) = (number + 1, level - levels[number]);
+            }
+            method(block, number, Column::Value(level as f64), inputs)
+        })
+    }
+
+    fn sample<const N: usize, const M: usize>(
+        &mut self,
+        parameters: [Column<'a>; N],
+        quick: impl Fn(&mut Self, [Column<'a>; N]) -> [Column<'a>; M],
+        exact: impl Fn(&mut Self, [Column<'a>; N]) -> [Column<'a>; M],
+    ) -> [Column<'a>; M] {
+        self.until_accepted(parameters, &quick, &exact)
+    }
+
+    fn words(&mut self, stream: u8, block: u8) -> [Column<'a>; 2] {
+        self.own_words(stream, block)
+    }
+
+    fn word(&mut self, stream: u8) -> Column<'a> {
+        self.shared_word(stream)
+    }
+}

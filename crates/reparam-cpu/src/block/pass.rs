@@ -1,0 +1,116 @@
+//! One stage over whole columns: the only loop that is compiled for each stage.
+
+use reparam_kernels::lanes::{Lanes, Real};
+use reparam_kernels::plan::Stage;
+
+use crate::InstructionSet;
+use crate::instruction_set::dispatch;
+use crate::program::call_stage;
+use crate::vector::{MAX_WIDTH, Vector};
+
+/// A column, ready to read.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Value(f64),
+    Values(&'a [f64]),
+}
+
+impl Source<'_> {
+    #[inline]
+    pub fn get(self, index: usize) -> f64 {
+        match self {
+            Self::Value(value) => value,
+            Self::Values(values) => values[index],
+        }
+    }
+}
+
+/// Fills the outputs, which have one length. `set` must be supported.
+pub fn run<S: Stage<N, M>, const N: usize, const M: usize>(
+    set: InstructionSet,
+    inputs: [Source<'_>; N],
+    outputs: [&mut [f64]; M],
+) {
+    dispatch!(
+        set,
+        L => by_vectors(L::WIDTH, whole_vectors::<L, S, N, M>, inputs, outputs),
+        by_elements(call_stage::<S, N, M>, inputs, outputs)
+    );
+}
+
+#[inline(never)]
+fn by_elements<const N: usize, const M: usize>(
+    stage: fn([f64; N]) -> [f64; M],
+    inputs: [Source<'_>; N],
+    mut outputs: [&mut [f64]; M],
+) {
+    for index in 0..outputs[0].len() {
+        let results = stage(inputs.map(|input| input.get(index)));
+        for (output, result) in outputs.iter_mut().zip(results) {
+            output[index] = result;
+        }
+    }
+}
+
+/// Runs the whole vectors, then the last few elements in a vector padded with the very last.
+#[inline(never)]
+fn by_vectors<const N: usize, const M: usize>(
+    width: usize,
+    stage: fn([&[f64]; N], [&mut [f64]; M]),
+    inputs: [Source<'_>; N],
+    mut outputs: [&mut [f64]; M],
+) {
+    let len = outputs[0].len();
+    let whole = len & !(width - 1);
+    let mut padded = inputs.map(|input| [input.get(len - 1); MAX_WIDTH]);
+    if whole > 0 {
+        let columns = std::array::from_fn(|k| match inputs[k] {
+            Source::Value(_) => &padded[k][..width],
+            Source::Values(values) => &values[..whole],
+        });
+        stage(columns, outputs.each_mut().map(|output| &mut output[..whole]));
+    }
+    if whole < len {
+        for (padded, input) in padded.iter_mut().zip(inputs) {
+            if let Source::Values(values) = input {
+                padded[..len - whole].copy_from_slice(&values[whole..len]);
+            }
+        }
+        let mut results = [[0.0; MAX_WIDTH]; M];
+        stage(padded.each_ref().map(|v| &v[..width]), results.each_mut().map(|v| &mut v[..width]));
+        for (output, result) in outputs.iter_mut().zip(&results) {
+            output[whole..].copy_from_slice(&result[..len - whole]);
+        }
+    }
+}
+
+/// An input that is one vector long stands for all.
+fn whole_vectors<L: Vector + Lanes, S: Stage<N, M>, const N: usize, const M: usize>(
+    inputs: [&[f64]; N],
+    outputs: [&mut [f64]; M],
+) {
+    L::enabled(
+        #[inline(always)]
+        move || {
+            // Locals, unlike captures, are known not to change when an output is written.
+            let (inputs, outputs) = (inputs, outputs);
+            let len = outputs[0].len();
+            for k in 0..N {
+                assert!(inputs[k].len() >= L::WIDTH);
+            }
+            let mut start = 0;
+            while start + L::WIDTH <= len {
+                let mut values = [Real::splat(0.0); N];
+                for k in 0..N {
+                    let from = start.min(inputs[k].len() - L::WIDTH);
+                    values[k] = Real(L::load(&inputs[k][from..from + L::WIDTH]));
+                }
+                let results = S::eval::<L>(values);
+                for k in 0..M {
+                    L::store(results[k].0, &mut outputs[k][start..start + L::WIDTH]);
+                }
+                start += L::WIDTH;
+            }
+        },
+    );
+}

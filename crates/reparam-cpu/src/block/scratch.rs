@@ -1,0 +1,93 @@
+//! Each thread's working memory: a stack of block-sized buffers.
+
+use std::cell::Cell;
+use std::ops::{Deref, DerefMut};
+
+use super::BLOCK;
+
+/// The most regions that a switch has.
+pub const MOST_REGIONS: usize = 64;
+
+/// Room for one column, aligned so that no vector straddles two cache lines.
+#[repr(align(64))]
+pub struct Buffer([f64; BLOCK]);
+
+impl Deref for Buffer {
+    type Target = [f64; BLOCK];
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Buffer {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+/// The positions that belong to each region. The odd length spreads the rows over the cache's sets.
+pub type Queues = [[u16; BLOCK + 32]; MOST_REGIONS];
+
+#[derive(Default)]
+pub struct Scratch {
+    /// A slot is empty while its buffer is being written.
+    buffers: Vec<Option<Box<Buffer>>>,
+    used: usize,
+    /// Spare sets of queues; each switch in progress holds one.
+    queues: Vec<Box<Queues>>,
+}
+
+/// Lends this thread's scratch space.
+pub fn with(body: impl FnOnce(&mut Scratch)) {
+    thread_local!(static SCRATCH: Cell<Scratch> = Cell::default());
+    // While a thread exits its scratch space may be gone, and a new one serves.
+    let mut scratch = SCRATCH.try_with(Cell::take).unwrap_or_default();
+    body(&mut scratch);
+    let _ = SCRATCH.try_with(|slot| slot.set(scratch));
+}
+
+impl Scratch {
+    /// Pushes a buffer, and takes it out to be written.
+    pub fn take(&mut self) -> (usize, Box<Buffer>) {
+        if self.used == self.buffers.len() {
+            self.buffers.push(None);
+        }
+        self.used += 1;
+        (self.used - 1, self.reopen(self.used - 1))
+    }
+
+    /// Takes a buffer out again.
+    pub fn reopen(&mut self, index: usize) -> Box<Buffer> {
+        self.buffers[index].take().unwrap_or_else(|| Box::new(Buffer([0.0; BLOCK])))
+    }
+
+    /// Puts back a buffer that was taken out.
+    pub fn put(&mut self, index: usize, buffer: Box<Buffer>) {
+        self.buffers[index] = Some(buffer);
+    }
+
+    pub fn get(&self, index: usize) -> &Buffer {
+        self.buffers[index].as_ref().expect("a column is not read while it is written")
+    }
+
+    /// The height of the stack.
+    pub fn used(&self) -> usize {
+        self.used
+    }
+
+    /// Pops buffers down to an earlier height.
+    pub fn release_to(&mut self, used: usize) {
+        self.used = used;
+    }
+
+    pub fn take_queues(&mut self) -> Box<Queues> {
+        self.queues.pop().unwrap_or_else(|| {
+            let rows = vec![[0; BLOCK + 32]; MOST_REGIONS].into_boxed_slice();
+            rows.try_into().expect("the lengths are equal")
+        })
+    }
+
+    pub fn put_queues(&mut self, queues: Box<Queues>) {
+        self.queues.push(queues);
+    }
+}

@@ -1,0 +1,114 @@
+//! Runs a program over arrays: splits them among threads and into blocks.
+
+use std::sync::{Mutex, PoisonError};
+
+use reparam_kernels::philox::Key;
+
+use crate::block::{self, BLOCK};
+use crate::program::MOST_OPERANDS;
+use crate::settings::{self, MOST_THREADS};
+use crate::{
+    Input, InstructionSet, Layout, Output, Program, SettingError, threads, with_standard_floats,
+};
+
+/// What a thread takes at a time. Small enough to even out the threads' finishing times.
+const CHUNK: usize = 8 * BLOCK;
+
+/// What makes a run of a sampler random.
+#[derive(Clone, Copy, Debug)]
+pub struct Draws<'a> {
+    /// The call's key.
+    pub key: Key,
+    /// The index within the call of each element wanted.
+    pub elements: &'a Layout,
+}
+
+/// An instruction set that this CPU has, and a limit on threads. Neither changes any result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Executor {
+    set: InstructionSet,
+    threads: usize,
+}
+
+impl Executor {
+    /// An executor with these choices.
+    pub fn new(set: InstructionSet, threads: usize) -> Result<Self, SettingError> {
+        if !set.is_supported() {
+            return Err(SettingError::UnsupportedInstructionSet(set));
+        }
+        if threads == 0 {
+            return Err(SettingError::NoThreads);
+        }
+        Ok(Self { set, threads: threads.min(MOST_THREADS) })
+    }
+
+    /// The executor that the environment and [`set_num_threads`](crate::set_num_threads) ask for.
+    pub fn current() -> Result<Self, SettingError> {
+        let (set, threads) = settings::current()?;
+        Self::new(set, threads)
+    }
+
+    /// The instruction set.
+    pub fn instruction_set(self) -> InstructionSet {
+        self.set
+    }
+
+    /// The most threads that a call uses, the caller's included.
+    pub fn threads(self) -> usize {
+        self.threads
+    }
+
+    /// Computes `len` elements of each output. A sampler needs `draws`.
+    ///
+    /// # Panics
+    /// If the operands are not those of the program, or a slice is too short.
+    pub fn run(
+        self,
+        program: &Program,
+        len: usize,
+        inputs: &[Input<'_>],
+        outputs: &mut [Output<'_>],
+        draws: Option<Draws<'_>>,
+    ) {
+        assert!(inputs.len() == program.inputs && outputs.len() == program.outputs);
+        if len == 1 {
+            return with_standard_floats(|| run_element(program, inputs, outputs, draws));
+        }
+        let run_range = |range, outputs: &mut [Output<'_>]| {
+            with_standard_floats(|| block::run(self.set, program, range, inputs, outputs, draws));
+        };
+        // Waking a thread takes about as long as two chunks of a single stage.
+        let threads = self.threads.min(len / if program.one_stage { 2 * CHUNK } else { CHUNK });
+        if threads <= 1 {
+            return run_range(0..len, outputs);
+        }
+        let remaining = Mutex::new((0, outputs));
+        let next_chunk = || {
+            let (start, outputs) = &mut *remaining.lock().unwrap_or_else(PoisonError::into_inner);
+            // Large pieces first: neighbouring threads then seldom fault in the same huge page.
+            let size = ((len - *start) / (4 * threads)).max(1).next_multiple_of(CHUNK);
+            let range = *start..len.min(*start + size);
+            *start = range.end;
+            let fronts = outputs.iter_mut().map(|output| output.take_front(range.len()));
+            (!range.is_empty()).then(|| (range.clone(), fronts.collect::<Vec<_>>()))
+        };
+        threads::share(self.threads - 1, threads - 1, &|| {
+            while let Some((range, mut outputs)) = next_chunk() {
+                run_range(range, &mut outputs);
+            }
+        });
+    }
+}
+
+fn run_element(program: &Program, inputs: &[Input], outputs: &mut [Output], draws: Option<Draws>) {
+    let (mut values, mut results) = ([0.0; MOST_OPERANDS], [0.0; MOST_OPERANDS]);
+    for (value, input) in values.iter_mut().zip(inputs) {
+        *value = input.get(0);
+    }
+    let (key, element) =
+        draws.map(|draws| (draws.key, draws.elements.first() as u64)).unwrap_or_default();
+    program.run_element(key, element, &values[..inputs.len()], &mut results[..outputs.len()]);
+    for (output, result) in outputs.iter_mut().zip(results) {
+        output.write_next(0, &[result]);
+    }
+}

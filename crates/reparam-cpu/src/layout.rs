@@ -1,0 +1,136 @@
+//! Where the elements of a strided array are, taken in C order.
+
+/// Maps an element's position in C order to an offset: in memory, in a file, or within a call.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    first: i64,
+    /// The length and stride of every axis but the outermost, innermost first.
+    inner: Vec<(usize, i64)>,
+    outer_stride: i64,
+}
+
+/// Evenly spaced offsets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// The first.
+    pub offset: i64,
+    /// From each to the next.
+    pub step: i64,
+    /// How many.
+    pub len: usize,
+}
+
+impl Run {
+    /// Each offset in turn.
+    pub fn offsets(self) -> impl Iterator<Item = i64> {
+        (0..self.len as i64).map(move |k| self.offset + k * self.step)
+    }
+}
+
+impl Layout {
+    /// Offsets `first`, `first + step`, and so on.
+    pub const fn linear(first: i64, step: i64) -> Self {
+        Self { first, inner: Vec::new(), outer_stride: step }
+    }
+
+    /// An array with these axes, given as length and stride, outermost first.
+    pub fn new(first: i64, axes: impl DoubleEndedIterator<Item = (usize, i64)>) -> Self {
+        let mut inner: Vec<(usize, i64)> = Vec::new();
+        for (len, stride) in axes.rev().filter(|&(len, _)| len > 1) {
+            match inner.last_mut() {
+                Some((merged, step)) if step.checked_mul(*merged as i64) == Some(stride) => {
+                    *merged *= len;
+                }
+                _ => inner.push((len, stride)),
+            }
+        }
+        let outer_stride = inner.pop().map_or(0, |(_, stride)| stride);
+        Self { first, inner, outer_stride }
+    }
+
+    /// An array of shape `own` seen in the shape `wanted`, if NumPy's broadcasting allows it.
+    pub fn broadcast(own: &[usize], strides: &[i64], wanted: &[usize]) -> Option<Self> {
+        let added = wanted.len().checked_sub(own.len())?;
+        let fits = own.iter().zip(&wanted[added..]).all(|(&own, &len)| own == len || own == 1);
+        let stride = |axis: usize| match axis.checked_sub(added) {
+            Some(axis) if own[axis] != 1 => strides[axis],
+            _ => 0,
+        };
+        fits.then(|| {
+            Self::new(0, wanted.iter().enumerate().map(|(axis, &len)| (len, stride(axis))))
+        })
+    }
+
+    /// The offset of the first element.
+    pub fn first(&self) -> i64 {
+        self.first
+    }
+
+    /// The length and stride of every axis but the outermost, innermost first.
+    pub fn inner_axes(&self) -> &[(usize, i64)] {
+        &self.inner
+    }
+
+    /// The stride of the outermost axis.
+    pub fn outer_stride(&self) -> i64 {
+        self.outer_stride
+    }
+
+    /// The distance from each element to the next, if that is always the same.
+    pub fn step(&self) -> Option<i64> {
+        self.inner.is_empty().then_some(self.outer_stride)
+    }
+
+    /// The offset of the element at `position`.
+    pub fn offset(&self, mut position: usize) -> i64 {
+        let mut offset = self.first;
+        for &(len, stride) in &self.inner {
+            offset += (position % len) as i64 * stride;
+            position /= len;
+        }
+        offset + position as i64 * self.outer_stride
+    }
+
+    /// The offsets of `len` elements from position `start` on.
+    pub fn runs(&self, mut start: usize, len: usize) -> impl Iterator<Item = Run> {
+        let (row, step) = self.inner.first().copied().unwrap_or((usize::MAX, self.outer_stride));
+        let end = start + len;
+        std::iter::from_fn(move || {
+            let len = (row - start % row).min(end - start);
+            let run = (len > 0).then(|| Run { offset: self.offset(start), step, len });
+            start += len;
+            run
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn offsets(layout: &Layout, start: usize, len: usize) -> Vec<i64> {
+        layout.runs(start, len).flat_map(Run::offsets).collect()
+    }
+
+    #[test]
+    fn contiguous_axes_merge() {
+        assert_eq!(
+            Layout::new(3, [(2, 12), (1, 99), (3, 4), (4, 1)].into_iter()),
+            Layout::linear(3, 1)
+        );
+    }
+
+    #[test]
+    fn runs_follow_c_order_from_any_start() {
+        let layout = Layout::new(100, [(2, -50), (2, 1), (3, 10)].into_iter());
+        assert_eq!(offsets(&layout, 2, 6), [120, 101, 111, 121, 50, 60]);
+    }
+
+    #[test]
+    fn broadcasting_repeats_short_and_missing_axes() {
+        let column = Layout::broadcast(&[2, 1], &[8, 8], &[2, 2, 2]).unwrap();
+        assert_eq!(offsets(&column, 0, 8), [0, 0, 8, 8, 0, 0, 8, 8]);
+        assert_eq!(Layout::broadcast(&[3], &[8], &[3, 2]), None);
+        assert_eq!(Layout::broadcast(&[1, 3], &[8, 8], &[3]), None);
+    }
+}

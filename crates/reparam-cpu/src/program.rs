@@ -1,0 +1,100 @@
+//! Plans compiled for the CPU.
+
+use reparam_kernels::lanes::{Bits, Lanes, Real};
+use reparam_kernels::philox::Key;
+use reparam_kernels::plan::{Direct, Plan};
+
+use crate::block::{Block, Column};
+use crate::vector::{Scalar, has_optional_fma};
+
+/// The most inputs or outputs that a program has.
+pub(crate) const MOST_OPERANDS: usize = 6;
+
+/// A plan compiled for every instruction set, with its arity erased.
+#[derive(Clone, Copy, Debug)]
+pub struct Program {
+    pub(crate) inputs: usize,
+    pub(crate) outputs: usize,
+    pub(crate) one_stage: bool,
+    pub(crate) on_block: for<'a> fn(&mut Block<'a>, &[Column<'a>], &mut [Column<'a>]),
+    on_element: fn(Key, u64, &[f64], &mut [f64]),
+}
+
+impl Program {
+    /// Compiles a plan.
+    pub const fn of<P: Plan<N, M>, const N: usize, const M: usize>() -> Self {
+        assert!(N <= MOST_OPERANDS && M <= MOST_OPERANDS);
+        Self {
+            inputs: N,
+            outputs: M,
+            one_stage: P::ONE_STAGE,
+            on_block: |block, inputs, outputs| {
+                outputs.copy_from_slice(&P::run(block, std::array::from_fn(|k| inputs[k])));
+            },
+            on_element: |key, element, inputs, outputs| {
+                let inputs = std::array::from_fn(|k| inputs[k]);
+                outputs.copy_from_slice(&on_element::<P, N, M>(key, element, inputs));
+            },
+        }
+    }
+
+    /// The number of inputs.
+    pub fn inputs(&self) -> usize {
+        self.inputs
+    }
+
+    /// The number of outputs.
+    pub fn outputs(&self) -> usize {
+        self.outputs
+    }
+
+    /// Runs one element on the scalar lane, in the caller's floating-point mode.
+    #[inline]
+    pub(crate) fn run_element(&self, key: Key, element: u64, inputs: &[f64], outputs: &mut [f64]) {
+        (self.on_element)(key, element, inputs, outputs);
+    }
+}
+
+/// Evaluates a plan that draws nothing at one point, in the caller's floating-point mode.
+#[inline]
+pub fn evaluate<P: Plan<N, M>, const N: usize, const M: usize>(inputs: [f64; N]) -> [f64; M] {
+    on_element::<P, N, M>(Key::default(), 0, inputs)
+}
+
+#[inline]
+fn on_element<P: Plan<N, M>, const N: usize, const M: usize>(
+    key: Key,
+    element: u64,
+    inputs: [f64; N],
+) -> [f64; M] {
+    #[inline(always)]
+    fn on<L, P: Plan<N, M>, const N: usize, const M: usize>(
+        key: Key,
+        element: u64,
+        inputs: [f64; N],
+    ) -> [f64; M]
+    where
+        L: Lanes<Float = f64, Word = u64>,
+    {
+        let mut engine = Direct::<L>::new(Bits(key.key), Bits(key.spare.into()), Bits(element));
+        P::run(&mut engine, inputs.map(Real)).map(|output| output.0)
+    }
+    if cfg!(target_arch = "x86_64") && has_optional_fma() {
+        on::<Scalar<true>, P, N, M>(key, element, inputs)
+    } else {
+        on::<Scalar<false>, P, N, M>(key, element, inputs)
+    }
+}
+
+/// One element of a stage on the scalar lane.
+#[inline]
+pub(crate) fn call_stage<S, const N: usize, const M: usize>(inputs: [f64; N]) -> [f64; M]
+where
+    S: reparam_kernels::plan::Stage<N, M>,
+{
+    if cfg!(target_arch = "x86_64") && has_optional_fma() {
+        Scalar::<true>::call::<S, N, M>(inputs.map(Real)).map(|output| output.0)
+    } else {
+        Scalar::<false>::call::<S, N, M>(inputs.map(Real)).map(|output| output.0)
+    }
+}

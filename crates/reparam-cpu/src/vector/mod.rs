@@ -1,0 +1,77 @@
+//! The lanes of each instruction set.
+//!
+//! The types here are private to the crate. Code that names one runs only after
+//! [`InstructionSet::is_supported`](crate::InstructionSet::is_supported) has said that it can.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod pair;
+mod scalar;
+#[cfg(test)]
+mod tests;
+
+use reparam_kernels::lanes::{Arithmetic, Real, Table};
+use reparam_kernels::plan::Stage;
+
+#[cfg(target_arch = "aarch64")]
+pub use neon::Neon;
+pub use pair::Pair;
+pub use scalar::{Scalar, has_optional_fma};
+#[cfg(target_arch = "x86_64")]
+pub use {avx2::Avx2, avx512::Avx512};
+
+/// The most lanes that any vector has.
+pub const MAX_WIDTH: usize = 16;
+
+/// Arithmetic on registers.
+pub trait Vector: Arithmetic + 'static {
+    /// The number of lanes.
+    const WIDTH: usize;
+
+    /// Reads the first `WIDTH` values.
+    fn load(values: &[f64]) -> Self::Float;
+
+    /// Writes the first `WIDTH` values.
+    fn store(vector: Self::Float, values: &mut [f64]);
+
+    /// One bit for each lane, the first lowest.
+    fn bitmask(mask: Self::Bool) -> u32;
+
+    /// Runs `body`, which must be inlined, with this instruction set enabled.
+    fn enabled<R>(body: impl FnOnce() -> R) -> R;
+}
+
+/// The one copy of a stage that subroutine calls share.
+#[inline(never)]
+fn out_of_line<L, S, const N: usize, const M: usize>(inputs: [Real<L>; N]) -> [Real<L>; M]
+where
+    L: Vector + reparam_kernels::lanes::Lanes,
+    S: Stage<N, M>,
+{
+    L::enabled(
+        #[inline(always)]
+        || S::eval(inputs),
+    )
+}
+
+/// The entries that one lane looks up.
+#[inline(always)]
+fn window<const K: usize>(table: Table, start: u64) -> &'static [f64] {
+    let start = (start as u32 as usize).min(table.values.len() - K);
+    &table.values[start..start + K]
+}
+
+/// Writes methods of [`Arithmetic`], one to a line.
+macro_rules! methods {
+    ($($name:ident($($argument:ident: $type:ty),*) -> $result:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name($($argument: $type),*) -> $result {
+            $body
+        }
+    )*};
+}
+use methods;

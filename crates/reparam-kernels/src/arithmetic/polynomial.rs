@@ -1,0 +1,73 @@
+//! Polynomials in one and two variables.
+
+use crate::prelude::*;
+
+/// Sums `term(k) x^k` for `k` below `$terms`, as its even and odd parts, which halves the chain of
+/// dependent operations. The constant term comes last, so the sum is as accurate as Horner's.
+macro_rules! sum_of_powers {
+    ($x:expr, $square:expr, $terms:expr, |$k:ident| $term:expr) => {{
+        let terms: usize = $terms;
+        let $k = terms - 1;
+        let mut sums = [$term; 2];
+        let mut $k = $k;
+        while $k > 1 {
+            $k -= 1;
+            sums[$k % 2] =
+                if $k == terms - 2 { $term } else { sums[$k % 2].mul_add($square, $term) };
+        }
+        let $k = 0;
+        match terms {
+            1 => sums[0],
+            2 => sums[1].mul_add($x, $term),
+            _ => sums[0].mul_add($x, sums[1]).mul_add($x, $term),
+        }
+    }};
+}
+
+/// Evaluates the polynomial with these coefficients, constant term first.
+#[inline(always)]
+pub fn polynomial<L: Lanes>(x: Real<L>, coefficients: &[impl Operand<L>]) -> Real<L> {
+    let square = x * x;
+    sum_of_powers!(x, square, coefficients.len(), |k| coefficients[k].real())
+}
+
+/// `fit!(x, p, DOUBLE, SINGLE)` evaluates the polynomial for precision `p`.
+#[macro_export]
+macro_rules! fit {
+    ($x:expr, $p:expr, $double:expr, $single:expr $(,)?) => {
+        if $p.is_single() { polynomial($x, &$single) } else { polynomial($x, &$double) }
+    };
+}
+
+/// Evaluates row `index` of a table of polynomials in `u` and `s`.
+///
+/// A row holds, for each power of `u` in turn, a polynomial in `s` with `shape[power]` terms.
+/// `index` is the same in every lane, as [`Lanes::row`] requires.
+#[inline(always)]
+pub fn patch<L: Lanes>(
+    [u, s]: [Real<L>; 2],
+    table: Table,
+    shape: &[usize],
+    index: Real<L>,
+) -> Real<L> {
+    let mut start = 0;
+    for power in 0..shape.len() {
+        start += shape[power];
+    }
+    let row = L::row(table, start, index);
+    let square = s * s;
+    let mut total = u;
+    // Spelled out, because the compiler does not unroll nested loops of this size.
+    macro_rules! powers_of_u {
+        ($($power:literal)*) => {$(
+            if $power < shape.len() {
+                start -= shape[$power];
+                let part = sum_of_powers!(s, square, shape[$power], |k| L::entry(row, start + k));
+                total = if $power + 1 == shape.len() { part } else { total.mul_add(u, part) };
+            }
+        )*};
+    }
+    assert!(shape.len() <= 16, "a patch has at most 16 powers of u");
+    powers_of_u!(15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0);
+    total
+}

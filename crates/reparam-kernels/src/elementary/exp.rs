@@ -1,0 +1,59 @@
+//! `exp` and `expm1`.
+//!
+//! Both write `x = k ln 2 + r` with `|r| <= ln(2) / 2`, and fit what `exp(r)` has beyond `1 + r`.
+
+use core::f64::consts::LOG2_E;
+
+use crate::prelude::*;
+use crate::tables::exp::{LN_2, TAIL_DOUBLE, TAIL_SINGLE};
+
+/// Below this magnitude `2^k` and the result are normal numbers.
+const ORDINARY: f64 = 708.0;
+
+/// `x` as `k ln 2 + r`.
+#[derive(Clone, Copy)]
+struct Reduced<L: Lanes> {
+    k: Real<L>,
+    /// `2^k`, if that is normal.
+    power: Real<L>,
+    /// `r` but for the low part of `ln 2`; exact.
+    head: Real<L>,
+    r: Real<L>,
+    /// `(exp(r) - 1 - r) / r^2`.
+    tail: Real<L>,
+}
+
+#[inline(always)]
+fn reduce<L: Lanes>(x: Real<L>, p: impl Precision) -> Reduced<L> {
+    let biased = x.mul_add(LOG2_E, ROUNDER + 1023.0);
+    let k = biased - (ROUNDER + 1023.0);
+    let head = k.mul_add(-LN_2[0], x);
+    let r = k.mul_add(-LN_2[1], head);
+    let tail = fit!(r, p, TAIL_DOUBLE, TAIL_SINGLE);
+    Reduced { k, power: (biased.bits() << 52).as_real(), head, r, tail }
+}
+
+/// `e^x`.
+#[inline(always)]
+pub fn exp<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
+    // Past 750 the result is 0 or infinite; the limit keeps `k` in range.
+    let Reduced { k, power, r, tail, .. } = reduce(x.at_most(750.0).at_least(-750.0), p);
+    let mantissa = tail.mul_add(r * r, r) + 1.0;
+    branch!(x.abs().lt(ORDINARY), mantissa * power, {
+        let half = (k * 0.5).floor();
+        mantissa * power_of_two(half) * power_of_two(k - half)
+    })
+}
+stage!(pub Exp<P> = exp(x) -> 1);
+
+/// `e^x - 1`.
+#[inline(always)]
+pub fn expm1<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
+    // Below -40 the result rounds to -1.
+    let Reduced { k, power, head, r, tail } = reduce(x.at_least(-40.0), p);
+    // Whenever it cancels, this sum is exact.
+    let leading = power.mul_add(head, power - 1.0);
+    let result = power.mul_add(tail.mul_add(r * r, k * -LN_2[1]), leading).copy_sign(x);
+    branch!(x.lt(ORDINARY), result, exp(x, p))
+}
+stage!(pub Expm1<P> = expm1(x) -> 1);

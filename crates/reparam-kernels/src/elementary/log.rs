@@ -1,0 +1,90 @@
+//! `log` and `log1p`.
+//!
+//! Both write their argument as `2^k (1 + f)` with `1 + f` between `sqrt(1/2)` and `sqrt(2)`. With
+//! `s = f / (2 + f)`, `ln(1 + f) = 2 atanh(s)` (DLMF 4.6.4), and `2s = f - s f` keeps the rounding
+//! of `s` out of the leading term.
+
+use core::f64::consts::FRAC_1_SQRT_2;
+
+use crate::prelude::*;
+use crate::tables::exp::LN_2;
+use crate::tables::log::{ATANH_TAIL_DOUBLE, ATANH_TAIL_SINGLE, CUBIC_REMAINDER_DOUBLE};
+
+/// `k` and `f` for a positive normal `x`.
+#[inline(always)]
+fn reduce<L: Lanes>(x: Real<L>) -> [Real<L>; 2] {
+    const LEAST: u64 = FRAC_1_SQRT_2.to_bits();
+    let shifted = x.bits() + (1f64.to_bits() - LEAST);
+    let k = ((shifted >> 52) | pow2(52).to_bits()).as_real() - (pow2(52) + 1023.0);
+    [k, ((shifted & ((1 << 52) - 1)) + LEAST).as_real() - 1.0]
+}
+
+/// `k ln 2 + ln(1 + f) + extra`, where `extra` is far smaller than the result.
+#[inline(always)]
+fn assemble<L: Lanes>([k, f, s]: [Real<L>; 3], extra: Real<L>, p: impl Precision) -> Real<L> {
+    let square = s * s;
+    let tail = fit!(square, p, ATANH_TAIL_DOUBLE, ATANH_TAIL_SINGLE);
+    k.mul_add(LN_2[0], f) + s.mul_add(square.mul_add(tail, -f), extra)
+}
+
+/// `ln(x 2^shift)` for a positive normal `x`.
+#[inline(always)]
+fn log_shifted<L: Lanes>(x: Real<L>, shift: Option<Real<L>>, p: impl Precision) -> Real<L> {
+    let [k, f] = reduce(x);
+    let k = if let Some(shift) = shift { k + shift } else { k };
+    assemble([k, f, f / (f + 2.0)], k * LN_2[1], p)
+}
+
+/// `ln x` for a positive normal `x`. Any other argument gives a finite number that means nothing.
+#[inline(always)]
+pub fn log_normal<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
+    log_shifted(x, None, p)
+}
+
+/// `ln x`.
+#[inline(always)]
+pub fn log<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
+    branch!(x.within(f64::MIN_POSITIVE, INFINITY), log_normal(x, p), LogRare.call([x])[0])
+}
+stage!(pub Log<P> = log(x) -> 1);
+
+/// `ln x` where `x` is not a positive normal number.
+#[inline(always)]
+fn log_rare<L: Lanes>(x: Real<L>) -> Real<L> {
+    let subnormal = log_shifted(x * pow2(64), Some(Real::splat(-64.0)), Double);
+    let beyond = x.eq(0.0).select(-INFINITY, x.lt(0.0).select(NAN, x));
+    (x.gt(0.0) & x.lt(1.0)).select(subnormal, beyond)
+}
+stage!(LogRare = log_rare(x) -> 1);
+
+/// `ln(1 + x)`.
+#[inline(always)]
+pub fn log1p<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
+    let sum = x + 1.0;
+    branch!(
+        sum.within(f64::MIN_POSITIVE, INFINITY),
+        {
+            let [k, f] = reduce(sum);
+            let s = f / (f + 2.0);
+            // What the sum lost, divided by it: 1 / (1 + f) = 1 - 2s + 2s^2 - ...
+            let lost = (x - (sum - 1.0)) * power_of_two(-k.at_most(200.0));
+            let lost = (lost * s).mul_add(s.mul_add(2.0, -2.0), lost);
+            assemble([k, f, s], k.mul_add(LN_2[1], lost), p).copy_sign(x)
+        },
+        LogRare.call([sum])[0]
+    )
+}
+stage!(pub Log1p<P> = log1p(x) -> 1);
+
+/// `t - t^2/2 + t^3/3 - ln(1 + t)` for finite `t > -1`, without cancellation near 0.
+///
+/// Beyond 1/8 the terms are subtracted, with an absolute error near `2^-53 |t|`.
+#[inline(always)]
+pub fn cubic_remainder<L: Lanes>(t: Real<L>) -> Real<L> {
+    let square = t * t;
+    branch!(
+        t.abs().lt(0.125),
+        square * square * polynomial(t, &CUBIC_REMAINDER_DOUBLE),
+        square.mul_add(t.mul_add(1.0 / 3.0, -0.5), t - log1p(t, Double))
+    )
+}

@@ -1,0 +1,34 @@
+//! The mathematics of reparam, written once for every device.
+//!
+//! An algorithm is a generic function over [`Lanes`](lanes::Lanes): one number, a SIMD vector or a
+//! symbol that records what is done to it. [`plan`] composes such functions into passes, and
+//! [`catalogue`] lists the ones that users call.
+//!
+//! This crate is a part of `reparam`, whose API is the stable one.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub mod arithmetic;
+pub mod catalogue;
+pub mod elementary;
+pub mod gradient;
+pub mod lanes;
+pub mod philox;
+pub mod plan;
+pub mod precision;
+pub mod sample;
+pub mod special;
+pub mod tables;
+
+/// What nearly every algorithm needs.
+mod prelude {
+    pub(crate) use crate::arithmetic::*;
+    pub(crate) use crate::lanes::*;
+    pub(crate) use crate::plan::{Engine, Stage};
+    pub(crate) use crate::precision::*;
+    pub(crate) use crate::{branch, fit, plan, stage};
+
+    pub(crate) const INFINITY: f64 = f64::INFINITY;
+    pub(crate) const NAN: f64 = f64::NAN;
+}

@@ -1,0 +1,107 @@
+//! Follows a plan with the control flow of the lanes themselves.
+
+use super::{Engine, MOST_ATTEMPTS, Stage};
+use crate::arithmetic::ROUNDER;
+use crate::lanes::{Bits, Lanes, Real};
+use crate::philox::{self, Block, SharedBlock};
+use crate::{branch, repeat_while};
+
+/// The engine for lanes that hold one element: a scalar, or a GPU thread.
+#[derive(Clone, Copy)]
+pub struct Direct<L: Lanes> {
+    key: Real<L>,
+    spare: Real<L>,
+    element: Real<L>,
+    attempt: Bits<L>,
+}
+
+impl<L: Lanes> Direct<L> {
+    /// An engine for one element of the call with this [`Key`](philox::Key).
+    #[inline]
+    pub fn new(key: Bits<L>, spare: Bits<L>, element: Bits<L>) -> Self {
+        let (key, spare, element) = (key.as_real(), spare.as_real(), element.as_real());
+        Self { key, spare, element, attempt: Bits::splat(0) }
+    }
+
+    fn counter(&self, stream: u8, block: u8) -> [Real<L>; 4] {
+        let tag = (self.attempt << philox::ATTEMPT_SHIFT) | philox::tag(0, stream, block);
+        [self.key, self.spare, tag.as_real(), self.element]
+    }
+
+    /// The methods from `number` on, whose first region is `first`.
+    fn methods<const M: usize>(
+        self,
+        region: Real<L>,
+        levels: &[usize],
+        (number, first): (usize, usize),
+        method: &impl Fn(&mut Self, usize, Real<L>) -> [Real<L>; M],
+    ) -> [Real<L>; M] {
+        let this = || method(&mut { self }, number, region - first as f64);
+        if number + 1 == levels.len() {
+            return this();
+        }
+        let end = first + levels[number];
+        branch!(
+            region.lt(end as f64),
+            this(),
+            self.methods(region, levels, (number + 1, end), method)
+        )
+    }
+}
+
+impl<L: Lanes> Engine for Direct<L> {
+    type Column = Real<L>;
+
+    #[inline]
+    fn constant(&mut self, value: f64) -> Real<L> {
+        Real::splat(value)
+    }
+
+    #[inline]
+    fn map<S: Stage<N, M>, const N: usize, const M: usize>(
+        &mut self,
+        stage: S,
+        inputs: [Real<L>; N],
+    ) -> [Real<L>; M] {
+        stage.call(inputs)
+    }
+
+    #[inline]
+    fn switch<const N: usize, const M: usize>(
+        &mut self,
+        region: Real<L>,
+        levels: &[usize],
+        inputs: [Real<L>; N],
+        method: impl Fn(&mut Self, usize, Real<L>, [Real<L>; N]) -> [Real<L>; M],
+    ) -> [Real<L>; M] {
+        let method = |engine: &mut Self, number, level| method(engine, number, level, inputs);
+        self.methods(region, levels, (0, 0), &method)
+    }
+
+    fn sample<const N: usize, const M: usize>(
+        &mut self,
+        parameters: [Real<L>; N],
+        quick: impl Fn(&mut Self, [Real<L>; N]) -> [Real<L>; M],
+        exact: impl Fn(&mut Self, [Real<L>; N]) -> [Real<L>; M],
+    ) -> [Real<L>; M] {
+        let undecided = ([Real::splat(f64::NAN); M], Real::splat(0.0));
+        let (draws, _) = repeat_while!(
+            undecided,
+            |(draws, attempt)| draws[0].is_nan() & attempt.lt(f64::from(MOST_ATTEMPTS)),
+            |(_, attempt)| {
+                let mut engine = Self { attempt: (attempt + ROUNDER).bits() & 0xF_FFFF, ..*self };
+                let draws = quick(&mut engine, parameters);
+                (branch!(draws[0].is_nan(), exact(&mut engine, parameters), draws), attempt + 1.0)
+            }
+        );
+        draws
+    }
+
+    fn words(&mut self, stream: u8, block: u8) -> [Real<L>; 2] {
+        Block.call(self.counter(stream, block))
+    }
+
+    fn word(&mut self, stream: u8) -> Real<L> {
+        SharedBlock.call(self.counter(stream, philox::SHARED_BLOCK))[0]
+    }
+}

@@ -1,0 +1,181 @@
+//! Stages, and the plans that compose them.
+//!
+//! A **stage** is a function of lanes. A **plan** says which stages to run on which elements: it
+//! states regions and rejections, and leaves the sorting and packing to an [`Engine`]. The CPU's
+//! engine runs each stage as one pass over a block. [`Direct`] follows a plan for a single
+//! element, as a GPU thread does.
+
+mod direct;
+
+pub use direct::Direct;
+
+use crate::lanes::{Lanes, Real};
+
+/// Where a rejection loop gives up and returns NaN. Valid parameters are accepted at least one time
+/// in four, and get this far with a probability below 1e-127; invalid ones must not hang.
+pub const MOST_ATTEMPTS: u32 = 1024;
+
+/// A function from `N` reals to `M`. Declare one with [`stage!`](crate::stage).
+pub trait Stage<const N: usize, const M: usize>: 'static {
+    /// What generated code calls the inputs.
+    const INPUTS: [&'static str; N];
+
+    /// Evaluates the stage in line.
+    fn eval<L: Lanes>(inputs: [Real<L>; N]) -> [Real<L>; M];
+
+    /// Evaluates the stage as a shared subroutine.
+    #[inline(always)]
+    fn call<L: Lanes>(self, inputs: [Real<L>; N]) -> [Real<L>; M]
+    where
+        Self: Sized,
+    {
+        L::call::<Self, N, M>(inputs)
+    }
+}
+
+/// A composition of stages. Declare one with [`plan!`](crate::plan!); every stage is one too.
+pub trait Plan<const N: usize, const M: usize>: 'static {
+    /// Whether the plan is a single stage, which an engine may run straight into the output.
+    const ONE_STAGE: bool = false;
+
+    /// Follows the plan.
+    fn run<E: Engine>(engine: &mut E, inputs: [E::Column; N]) -> [E::Column; M];
+}
+
+/// Runs plans on some number of elements.
+pub trait Engine: Sized {
+    /// One double for each element. Words and counts travel as bit patterns.
+    type Column: Copy;
+
+    /// The same value for every element.
+    fn constant(&mut self, value: f64) -> Self::Column;
+
+    /// Applies a stage to every element.
+    fn map<S: Stage<N, M>, const N: usize, const M: usize>(
+        &mut self,
+        stage: S,
+        inputs: [Self::Column; N],
+    ) -> [Self::Column; M];
+
+    /// Sends each element to the method for its region.
+    ///
+    /// `region` is a whole number. Method 0 serves the first `levels[0]` regions, method 1 the
+    /// next `levels[1]`, and so on. `method(engine, number, level, inputs)` sees only elements of
+    /// one region, so its level, counted from 0, can choose a [`Lanes::row`]. It must use no
+    /// column from outside but `inputs`.
+    fn switch<const N: usize, const M: usize>(
+        &mut self,
+        region: Self::Column,
+        levels: &[usize],
+        inputs: [Self::Column; N],
+        method: impl Fn(&mut Self, usize, Self::Column, [Self::Column; N]) -> [Self::Column; M],
+    ) -> [Self::Column; M];
+
+    /// Samples by rejection: makes attempts until the first output is not NaN.
+    ///
+    /// `quick` may leave an attempt undecided, also with NaN. `exact` then decides that same
+    /// attempt, with the same random words. Neither may use a column from outside but
+    /// `parameters`, or sample by rejection itself.
+    fn sample<const N: usize, const M: usize>(
+        &mut self,
+        parameters: [Self::Column; N],
+        quick: impl Fn(&mut Self, [Self::Column; N]) -> [Self::Column; M],
+        exact: impl Fn(&mut Self, [Self::Column; N]) -> [Self::Column; M],
+    ) -> [Self::Column; M];
+
+    /// Block `block` (below 15) of the current attempt of `stream`: 128 random bits.
+    ///
+    /// Each independent variate that a sampler needs has a stream of its own.
+    fn words(&mut self, stream: u8, block: u8) -> [Self::Column; 2];
+
+    /// 64 further random bits, at half the cost: two neighbouring elements share one block.
+    fn word(&mut self, stream: u8) -> Self::Column;
+}
+
+/// What a stage's function returns: one [`Real`] or an array of them.
+pub trait Outputs<L: Lanes, const M: usize> {
+    /// The outputs as an array.
+    fn array(self) -> [Real<L>; M];
+}
+
+impl<L: Lanes> Outputs<L, 1> for Real<L> {
+    #[inline(always)]
+    fn array(self) -> [Self; 1] {
+        [self]
+    }
+}
+
+impl<L: Lanes, const M: usize> Outputs<L, M> for [Real<L>; M] {
+    #[inline(always)]
+    fn array(self) -> Self {
+        self
+    }
+}
+
+/// The number of names given.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! count {
+    ($($name:ident)*) => { <[&str]>::len(&[$(stringify!($name)),*]) };
+}
+
+/// Names a function of lanes as a [`Stage`] with so many outputs.
+///
+/// `stage!(pub Exp<P> = exp(x) -> 1)` wraps `fn exp(x, precision)`, and is used as `Exp(p)`.
+/// Without `<P>` the function takes no precision.
+#[macro_export]
+macro_rules! stage {
+    ($visibility:vis $name:ident $(<$p:ident>)? = $f:ident($($input:ident),*) -> $m:literal) => {
+        #[doc = concat!("The stage `", stringify!($f), "`.")]
+        #[derive(Clone, Copy, Default)]
+        $visibility struct $name $(<$p>(pub $p))?;
+
+        const _: () = {
+            use $crate::lanes::{Lanes, Real};
+            use $crate::plan::{Engine, Outputs, Plan, Stage};
+            const N: usize = $crate::count!($($input)*);
+
+            impl $(<$p: $crate::precision::Precision>)? Stage<N, $m> for $name $(<$p>)? {
+                const INPUTS: [&'static str; N] = [$(stringify!($input)),*];
+
+                #[inline(always)]
+                fn eval<L: Lanes>([$($input),*]: [Real<L>; N]) -> [Real<L>; $m] {
+                    Outputs::array($f($($input,)* $($p::default())?))
+                }
+            }
+
+            impl $(<$p: $crate::precision::Precision>)? Plan<N, $m> for $name $(<$p>)? {
+                const ONE_STAGE: bool = true;
+
+                #[inline]
+                fn run<E: Engine>(engine: &mut E, inputs: [E::Column; N]) -> [E::Column; $m] {
+                    engine.map(Self::default(), inputs)
+                }
+            }
+        };
+    };
+}
+
+/// Names a function of an engine and its columns as a [`Plan`] with so many outputs.
+///
+/// `plan!(pub Gamma<P> = gamma(shape, scale) -> 1)` wraps `fn gamma(engine, [shape, scale], p)`.
+#[macro_export]
+macro_rules! plan {
+    ($visibility:vis $name:ident<P> = $f:ident($($input:ident),*) -> $m:literal) => {
+        #[doc = concat!("The plan `", stringify!($f), "`.")]
+        #[derive(Clone, Copy, Default)]
+        $visibility struct $name<P>(pub P);
+
+        const _: () = {
+            use $crate::plan::{Engine, Plan};
+            const N: usize = $crate::count!($($input)*);
+
+            impl<P: $crate::precision::Precision> Plan<N, $m> for $name<P> {
+                #[inline]
+                fn run<E: Engine>(engine: &mut E, inputs: [E::Column; N]) -> [E::Column; $m] {
+                    $f(engine, inputs, P::default())
+                }
+            }
+        };
+    };
+}

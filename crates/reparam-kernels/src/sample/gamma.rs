@@ -1,0 +1,187 @@
+//! Gamma draws and their logarithms.
+
+use super::marsaglia_tsang::{Parts, gamma_parts};
+use crate::elementary::{Exp, Log, exp, log_normal};
+use crate::gradient::gamma_sample_grad;
+use crate::prelude::*;
+
+const TINY: f64 = f64::MIN_POSITIVE;
+
+/// The draw of unit scale, which may underflow.
+#[inline(always)]
+fn boosted<L: Lanes>(shape: Real<L>, base: Real<L>, excess: Real<L>) -> Real<L> {
+    branch!(shape.lt(1.0), base * exp(-excess / shape, Double), base)
+}
+
+/// The logarithm of the draw of unit scale; `-inf` at shape 0.
+#[inline(always)]
+pub fn log_of_parts<L: Lanes>(shape: Real<L>, base: Real<L>, excess: Real<L>) -> Real<L> {
+    log_normal(base, Double) - shape.lt(1.0).select(excess / shape.abs(), 0.0)
+}
+stage!(pub LogOfParts = log_of_parts(shape, base, excess) -> 1);
+
+#[inline(always)]
+fn unscaled<L: Lanes>(
+    shape: Real<L>,
+    base: Real<L>,
+    excess: Real<L>,
+    p: impl Precision,
+) -> Real<L> {
+    shape.gt(0.0).select(boosted(shape, base, excess).at_least(p.tiny()), 0.0)
+}
+stage!(Unscaled<P> = unscaled(shape, base, excess) -> 1);
+
+fn standard_gamma<E: Engine>(
+    engine: &mut E,
+    [shape]: [E::Column; 1],
+    p: impl Precision,
+) -> [E::Column; 1] {
+    let Parts { base, excess } = gamma_parts(engine, 0, shape);
+    engine.map(Unscaled(p), [shape, base, excess])
+}
+plan!(pub StandardGamma<P> = standard_gamma(shape) -> 1);
+
+fn standard_gamma_with_grad<E: Engine>(
+    engine: &mut E,
+    [shape]: [E::Column; 1],
+    p: impl Precision,
+) -> [E::Column; 2] {
+    let [x] = standard_gamma(engine, [shape], p);
+    [x, gamma_sample_grad(engine, [shape, x], p)[0]]
+}
+plan!(pub StandardGammaWithGrad<P> = standard_gamma_with_grad(shape) -> 2);
+
+/// The draw, and the draw of unit scale that it stands for.
+#[inline(always)]
+fn scaled<L: Lanes>(
+    shape: Real<L>,
+    scale: Real<L>,
+    base: Real<L>,
+    excess: Real<L>,
+    p: impl Precision,
+) -> [Real<L>; 2] {
+    let unit = boosted(shape, base, excess);
+    let x = unit * scale;
+    branch!(shape.gt(0.0) & unit.ge(TINY) & x.ge(p.tiny()), [x, unit], {
+        // A large scale may bring back a draw that has underflowed.
+        let x = branch!(
+            unit.lt(TINY) & scale.gt(1.0),
+            {
+                let log_x = log_of_parts(shape, base, excess) + log_normal(scale, Double);
+                Exp(Double).call([log_x])[0]
+            },
+            x
+        );
+        let (x, degenerate) = (x.at_least(p.tiny()), shape.eq(0.0) | scale.eq(0.0));
+        degenerate.choose([Real::splat(0.0), shape.eq(0.0).select(0.0, unit)], [x, x / scale])
+    })
+}
+stage!(Scaled<P> = scaled(shape, scale, base, excess) -> 2);
+
+fn both_scales<E: Engine>(
+    engine: &mut E,
+    [shape, scale]: [E::Column; 2],
+    p: impl Precision,
+) -> [E::Column; 2] {
+    let Parts { base, excess } = gamma_parts(engine, 0, shape);
+    engine.map(Scaled(p), [shape, scale, base, excess])
+}
+
+fn gamma<E: Engine>(engine: &mut E, inputs: [E::Column; 2], p: impl Precision) -> [E::Column; 1] {
+    [both_scales(engine, inputs, p)[0]]
+}
+plan!(pub Gamma<P> = gamma(shape, scale) -> 1);
+
+/// Below this, `d ln(x) / da = (digamma(a + 1) - ln x) / a` to working precision: a straight line in
+/// `ln x`, which carries the gradient on to draws that underflow.
+const ANCHOR: f64 = pow2(-80);
+
+/// The draw of unit scale, raised to [`ANCHOR`].
+#[inline(always)]
+fn anchored<L: Lanes>(unit: Real<L>) -> Real<L> {
+    unit.at_least(ANCHOR)
+}
+stage!(pub Anchored = anchored(unit) -> 1);
+
+/// How far a logarithm is below that of [`ANCHOR`].
+#[inline(always)]
+fn below_anchor<L: Lanes>(log_x: Real<L>) -> Real<L> {
+    (-80.0 * core::f64::consts::LN_2 - log_x).at_least(0.0)
+}
+
+/// `d ln(x) / da` from `ln x`, the anchored draw and the gradient there; 0 at shape 0.
+#[inline(always)]
+fn log_slope<L: Lanes>(shape: Real<L>, log_x: Real<L>, anchor: Real<L>, slope: Real<L>) -> Real<L> {
+    shape.gt(0.0).select(slope / anchor + below_anchor(log_x) / shape, 0.0)
+}
+stage!(LogSlope = log_slope(shape, log_x, anchor, slope) -> 1);
+
+#[inline(always)]
+fn scaled_slope<L: Lanes>(
+    shape: Real<L>,
+    scale: Real<L>,
+    x: Real<L>,
+    anchor: Real<L>,
+    slope: Real<L>,
+) -> Real<L> {
+    branch!(anchor.gt(ANCHOR) & scale.gt(0.0), slope * scale, {
+        let log_unit = Log(Double).call([x])[0] - Log(Double).call([scale])[0];
+        let elasticity = slope * shape / ANCHOR + below_anchor(log_unit);
+        x.gt(0.0).select(x / shape * elasticity, 0.0)
+    })
+}
+stage!(ScaledSlope = scaled_slope(shape, scale, x, anchor, slope) -> 1);
+
+fn gamma_with_grad<E: Engine>(
+    engine: &mut E,
+    [shape, scale]: [E::Column; 2],
+    p: impl Precision,
+) -> [E::Column; 3] {
+    let [x, unit] = both_scales(engine, [shape, scale], p);
+    let [anchor] = engine.map(Anchored, [unit]);
+    let [slope] = gamma_sample_grad(engine, [shape, anchor], p);
+    [x, engine.map(ScaledSlope, [shape, scale, x, anchor, slope])[0], unit]
+}
+plan!(pub GammaWithGrad<P> = gamma_with_grad(shape, scale) -> 3);
+
+/// Keeps a logarithm or its gradient finite, unless the shape is 0.
+#[inline(always)]
+fn saturate<L: Lanes>(shape: Real<L>, value: Real<L>, p: impl Precision) -> Real<L> {
+    shape.gt(0.0).select(value.at_least(-p.huge()).at_most(p.huge()), value)
+}
+stage!(Saturate<P> = saturate(shape, value) -> 1);
+
+fn loggamma<E: Engine>(
+    engine: &mut E,
+    [shape]: [E::Column; 1],
+    p: impl Precision,
+) -> [E::Column; 1] {
+    let Parts { base, excess } = gamma_parts(engine, 0, shape);
+    let [log_x] = engine.map(LogOfParts, [shape, base, excess]);
+    engine.map(Saturate(p), [shape, log_x])
+}
+plan!(pub Loggamma<P> = loggamma(shape) -> 1);
+
+/// The logarithm of a gamma variate, and its gradient in the shape.
+pub fn log_with_slope<E: Engine>(
+    engine: &mut E,
+    shape: E::Column,
+    Parts { base, excess }: Parts<E::Column>,
+    p: impl Precision,
+) -> [E::Column; 2] {
+    let [log_x] = engine.map(LogOfParts, [shape, base, excess]);
+    let unit = engine.map(Unscaled(Double), [shape, base, excess]);
+    let [anchor] = engine.map(Anchored, unit);
+    let [slope] = gamma_sample_grad(engine, [shape, anchor], p);
+    [log_x, engine.map(LogSlope, [shape, log_x, anchor, slope])[0]]
+}
+
+fn loggamma_with_grad<E: Engine>(
+    engine: &mut E,
+    [shape]: [E::Column; 1],
+    p: impl Precision,
+) -> [E::Column; 2] {
+    let parts = gamma_parts(engine, 0, shape);
+    log_with_slope(engine, shape, parts, p).map(|value| engine.map(Saturate(p), [shape, value])[0])
+}
+plan!(pub LoggammaWithGrad<P> = loggamma_with_grad(shape) -> 2);

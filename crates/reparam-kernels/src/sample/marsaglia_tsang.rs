@@ -1,0 +1,97 @@
+//! The gamma method of Marsaglia and Tsang (2000), which every gamma-based law shares.
+//!
+//! For a shape `b >= 1` let `d = b - 1/3`. With a normal `z` and `t = z / sqrt(9d)`, the candidate
+//! `d (1 + t)^3` is accepted if an exponential `E` exceeds
+//!
+//! ```text
+//! R = 3d (t - t^2/2 + t^3/3 - ln(1 + t)) = 3d t^4 * integral of w^3 / (1 + tw) over [0, 1].
+//! ```
+//!
+//! **The squeeze.** `(1 + t) / (1 + tw) = 1 + t(1 - w) - t^2 w (1 - w) / (1 + tw)`, whose last term
+//! is never positive. Integrating against `w^3` gives `R <= B = 3d t^4 (1/4 + t/20) / (1 + t)`, so
+//! `E > B` accepts with no logarithm.
+//!
+//! **The boost.** A shape `a < 1` draws with `b = a + 1`, and multiplies by `exp(-E' / a)` for an
+//! independent exponential `E'`. Given `E > B`, the excess `E - B` is one, whatever `t` was. Only
+//! when `R < E <= B` is a new one drawn.
+
+use super::ziggurat::*;
+use crate::elementary::cubic_remainder;
+use crate::prelude::*;
+
+/// The parts of a gamma variate, which is `base exp(-excess / shape)` if `shape < 1`, else `base`.
+#[derive(Clone, Copy)]
+pub struct Parts<C> {
+    /// A gamma variate of a shape of at least 1.
+    pub base: C,
+    /// An independent standard exponential.
+    pub excess: C,
+}
+
+/// A gamma variate from the given stream, in parts that cannot underflow.
+pub fn gamma_parts<E: Engine>(engine: &mut E, stream: u8, shape: E::Column) -> Parts<E::Column> {
+    let constants = engine.map(Constants, [shape]);
+    let [base, excess] = engine.sample(
+        constants,
+        |engine, [d, c]| {
+            let [first, second] = engine.words(stream, 0);
+            engine.map(Quick, [d, c, first, second])
+        },
+        |engine, [d, c]| {
+            let (words, extra) = (engine.words(stream, 0), engine.words(stream, 1));
+            let [z] = engine.map(ExactNormal, [words[0], extra[0]]);
+            let [e] = engine.map(ExactExponential, [words[1], extra[1]]);
+            let spare = engine.words(stream, 2)[0];
+            engine.map(Exact, [d, c, z, e, spare])
+        },
+    );
+    Parts { base, excess }
+}
+
+/// `d` and `1 / sqrt(9d)`.
+#[inline(always)]
+fn constants<L: Lanes>(shape: Real<L>) -> [Real<L>; 2] {
+    let d = shape + shape.lt(1.0).select(2.0 / 3.0, -1.0 / 3.0);
+    [d, (1.0 / 3.0) / d.sqrt()]
+}
+stage!(pub Constants = constants(shape) -> 2);
+
+/// `d (1 + t)^3`. Near `t = 0` it keeps the bits of `t` that `1 + t` would lose.
+#[inline(always)]
+fn candidate<L: Lanes>(d: Real<L>, t: Real<L>) -> Real<L> {
+    let w = t + 1.0;
+    let growth = (t + 3.0).mul_add(t, 3.0) * t;
+    t.gt(-0.125).select(d.mul_add(growth, d), d * w * (w * w))
+}
+
+/// `B`, for `t > -1`.
+#[inline(always)]
+fn squeeze<L: Lanes>(d: Real<L>, t: Real<L>) -> Real<L> {
+    let square = t * t;
+    d * square * square * t.mul_add(0.15, 0.75) / (t + 1.0)
+}
+
+#[inline(always)]
+fn quick<L: Lanes>(d: Real<L>, c: Real<L>, first: Real<L>, second: Real<L>) -> [Real<L>; 2] {
+    let (z, z_is_sure) = quick_normal(first);
+    let (e, e_is_sure) = quick_exponential(second);
+    let t = c * z;
+    let excess = e - squeeze(d, t);
+    let accepted = z_is_sure & e_is_sure & t.gt(-1.0) & excess.gt(0.0);
+    [accepted.select(candidate(d, t), NAN), excess]
+}
+stage!(pub Quick = quick(d, c, first, second) -> 2);
+
+/// Decides an attempt. `z` or `e` is NaN if its ziggurat has rejected it already.
+#[inline(always)]
+fn exact<L: Lanes>(d: Real<L>, c: Real<L>, z: Real<L>, e: Real<L>, spare: Real<L>) -> [Real<L>; 2] {
+    let t = c * z;
+    let inside = t.gt(-1.0);
+    let t = inside.select(t, 0.0);
+    let excess = e - squeeze(d, t);
+    let squeezed = excess.gt(0.0);
+    let accepted = inside & (squeezed | e.gt(3.0 * cubic_remainder(t) * d));
+    let excess = branch!(accepted & !squeezed, inverted_exponential(spare), excess);
+    [accepted.select(candidate(d, t), NAN), excess]
+}
+stage!(pub Exact = exact(d, c, z, e, spare) -> 2);

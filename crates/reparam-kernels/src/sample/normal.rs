@@ -1,0 +1,57 @@
+//! Normal draws.
+
+use super::ziggurat::{ExactNormal, quick_normal};
+use crate::prelude::*;
+
+#[inline(always)]
+fn quick<L: Lanes>(word: Real<L>) -> Real<L> {
+    let (x, sure) = quick_normal(word);
+    sure.select(x, NAN)
+}
+stage!(Quick = quick(word) -> 1);
+
+/// A standard normal variate from the given stream.
+pub fn normal_variate<E: Engine>(engine: &mut E, stream: u8) -> E::Column {
+    let [z] = engine.sample(
+        [],
+        |engine, []| {
+            let word = engine.word(stream);
+            engine.map(Quick, [word])
+        },
+        |engine, []| {
+            let words = [engine.word(stream), engine.words(stream, 0)[0]];
+            engine.map(ExactNormal, words)
+        },
+    );
+    z
+}
+
+fn standard_normal<E: Engine>(
+    engine: &mut E,
+    []: [E::Column; 0],
+    _: impl Precision,
+) -> [E::Column; 1] {
+    [normal_variate(engine, 0)]
+}
+plan!(pub StandardNormal<P> = standard_normal() -> 1);
+
+#[inline(always)]
+fn shift_and_scale<L: Lanes>(location: Real<L>, scale: Real<L>, z: Real<L>) -> Real<L> {
+    scale.mul_add(z, location)
+}
+stage!(ShiftAndScale = shift_and_scale(location, scale, z) -> 1);
+
+fn normal_with_grad<E: Engine>(
+    engine: &mut E,
+    [location, scale]: [E::Column; 2],
+    _: impl Precision,
+) -> [E::Column; 3] {
+    let z = normal_variate(engine, 0);
+    [engine.map(ShiftAndScale, [location, scale, z])[0], engine.constant(1.0), z]
+}
+plan!(pub NormalWithGrad<P> = normal_with_grad(location, scale) -> 3);
+
+fn normal<E: Engine>(engine: &mut E, inputs: [E::Column; 2], p: impl Precision) -> [E::Column; 1] {
+    [normal_with_grad(engine, inputs, p)[0]]
+}
+plan!(pub Normal<P> = normal(location, scale) -> 1);

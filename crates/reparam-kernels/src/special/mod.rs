@@ -1,0 +1,7 @@
+//! The special functions.
+
+mod digamma;
+mod gammaln;
+
+pub use digamma::*;
+pub use gammaln::*;

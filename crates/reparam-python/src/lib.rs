@@ -1,0 +1,58 @@
+//! `reparam._core`: the ufuncs and the generator behind the Python package.
+
+mod generator;
+mod memory;
+mod ufunc;
+
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
+use pyo3::prelude::*;
+use reparam::{Error, Executor};
+
+/// The Python exception for a refused call.
+fn raise(error: impl Into<Error>) -> PyErr {
+    match error.into() {
+        error @ Error::Allocation(_) => PyMemoryError::new_err(error.to_string()),
+        error @ Error::Entropy(_) => PyOSError::new_err(error.to_string()),
+        error => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// Limit the threads that later calls use, in place of ``REPARAM_NUM_THREADS``.
+#[pyfunction]
+fn set_num_threads(threads: isize) -> PyResult<()> {
+    reparam::set_num_threads(threads.max(0) as usize).map_err(raise)
+}
+
+/// The most threads that a call uses.
+#[pyfunction]
+fn get_num_threads() -> PyResult<usize> {
+    Ok(Executor::current().map_err(raise)?.threads())
+}
+
+/// The instruction set in use: "scalar", "avx2", "avx512" or "neon".
+#[pyfunction]
+fn instruction_set() -> PyResult<&'static str> {
+    Ok(Executor::current().map_err(raise)?.instruction_set().name())
+}
+
+/// The name, arguments, group and `float64` error bound of each function.
+#[pyfunction]
+fn functions() -> Vec<(&'static str, Vec<&'static str>, &'static str, f64)> {
+    let rows = reparam::catalogue::Function::all();
+    let precision = reparam::catalogue::Precision::Double;
+    rows.map(|f| (f.name(), f.arguments().to_vec(), f.group(), f.bound(precision))).collect()
+}
+
+#[pymodule]
+fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    // A ufunc's loop cannot raise, so a bad setting must be found now.
+    Executor::current().map_err(raise)?;
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<generator::State>()?;
+    module.add_function(wrap_pyfunction!(generator::samplers, module)?)?;
+    module.add_function(wrap_pyfunction!(ufunc::ufuncs, module)?)?;
+    module.add_function(wrap_pyfunction!(functions, module)?)?;
+    module.add_function(wrap_pyfunction!(get_num_threads, module)?)?;
+    module.add_function(wrap_pyfunction!(instruction_set, module)?)?;
+    module.add_function(wrap_pyfunction!(set_num_threads, module)?)
+}

@@ -1,0 +1,77 @@
+//! What can go wrong.
+
+use crate::SettingError;
+
+/// Why a call was refused. Nothing has been written, and no generator has advanced.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A slice is not as long as the output.
+    #[error("{argument} has {len} elements, but the output has {expected}")]
+    Length {
+        /// The argument's name.
+        argument: &'static str,
+        /// Its length.
+        len: usize,
+        /// The output's length.
+        expected: usize,
+    },
+    /// A sampler's parameter is NaN or out of range.
+    #[error("{name} must be {rule}, but is {value:?} at index {index}")]
+    Parameter {
+        /// The parameter's name.
+        name: &'static str,
+        /// What it must be.
+        rule: &'static str,
+        /// What it is.
+        value: f64,
+        /// The first element that has a bad parameter.
+        index: usize,
+    },
+    /// The wrong number of arrays was passed to a catalogue entry.
+    #[error("{name} takes {expected} {what}, but got {got}")]
+    Count {
+        /// The entry's name.
+        name: &'static str,
+        /// "arguments" or "outputs".
+        what: &'static str,
+        /// How many it takes.
+        expected: usize,
+        /// How many it got.
+        got: usize,
+    },
+    /// An offset or an enclosing shape does not describe a shard.
+    #[error("{0}")]
+    Shard(String),
+    /// Bytes are not a saved generator.
+    #[error("cannot restore a generator: {0}")]
+    State(String),
+    /// A result of this many elements does not fit in memory.
+    #[error("cannot allocate {0} elements")]
+    Allocation(usize),
+    /// The operating system gave no random seed.
+    #[error("cannot get a seed from the operating system: {0}")]
+    Entropy(String),
+    /// `REPARAM_SIMD` or `REPARAM_NUM_THREADS` is wrong.
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+}
+
+impl Error {
+    pub(crate) fn check_count(
+        name: &'static str,
+        what: &'static str,
+        expected: usize,
+        got: usize,
+    ) -> Result<(), Self> {
+        if got == expected { Ok(()) } else { Err(Self::Count { name, what, expected, got }) }
+    }
+
+    pub(crate) fn check_length(
+        argument: &'static str,
+        len: usize,
+        expected: usize,
+    ) -> Result<(), Self> {
+        if len == expected { Ok(()) } else { Err(Self::Length { argument, len, expected }) }
+    }
+}

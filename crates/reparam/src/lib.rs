@@ -1,0 +1,34 @@
+//! Special functions, random samplers, and the gradients of both in their parameters, with the same
+//! bits on every instruction set, thread count and shard.
+//!
+//! ```
+//! use reparam::{Generator, special};
+//!
+//! let rng = Generator::new(1);
+//! let (mut x, mut dx_da) = (vec![0.0; 1000], vec![0.0; 1000]);
+//! rng.standard_gamma(2.5).fill_with_grad(&mut x, [&mut dx_da])?;
+//! assert_eq!(dx_da[0], special::gamma_sample_grad(2.5, x[0]));
+//! # Ok::<(), reparam::Error>(())
+//! ```
+//!
+//! - [`special`] has the functions, of one value or of slices.
+//! - [`Generator`] has the samplers.
+//! - [`catalogue`] finds either by name, and runs it on arrays of any layout.
+//!
+//! `REPARAM_NUM_THREADS` and [`set_num_threads`] limit the threads.
+//! `REPARAM_SIMD=scalar|avx2|avx512|neon|auto` limits the instruction set.
+
+#![forbid(unsafe_code)]
+
+mod argument;
+pub mod catalogue;
+mod error;
+mod float;
+pub mod random;
+pub mod special;
+
+pub use argument::{Argument, Parameter};
+pub use error::Error;
+pub use float::Float;
+pub use random::Generator;
+pub use reparam_cpu::{Executor, InstructionSet, SettingError, set_num_threads};

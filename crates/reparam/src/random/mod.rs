@@ -1,0 +1,23 @@
+//! Random draws and their pathwise gradients.
+//!
+//! A draw is a pure function of the generator's identity, the number of the call and the element's
+//! index. So threads, shards and array lengths cannot change it.
+//!
+//! ```
+//! use reparam::Generator;
+//!
+//! let whole: Vec<f64> = Generator::new(7).gamma(2.5, 1.0).vec(100)?;
+//! let shard: Vec<f64> = Generator::new(7).gamma(2.5, 1.0).offset(60).vec(40)?;
+//! assert_eq!(whole[60..], shard);
+//! # Ok::<(), reparam::Error>(())
+//! ```
+
+mod call;
+mod generator;
+mod shard;
+mod state;
+
+pub use call::Call;
+pub use generator::Generator;
+pub use reparam_kernels::philox::Key;
+pub use shard::Shard;

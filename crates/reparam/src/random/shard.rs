@@ -1,0 +1,69 @@
+//! Which elements of a call are drawn.
+
+use crate::Error;
+use crate::catalogue::Layout;
+
+/// A call has this many elements.
+const ELEMENTS: u64 = 1 << 48;
+
+/// Some of the 2^48 elements that every call of a sampler defines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shard {
+    len: usize,
+    layout: Layout,
+}
+
+impl Shard {
+    /// `len` consecutive elements from `offset` on.
+    pub fn range(offset: u64, len: usize) -> Result<Self, Error> {
+        if offset.saturating_add(len as u64) > ELEMENTS {
+            return Err(Error::Shard(format!(
+                "offset {offset} and size {len} reach past index 2^48"
+            )));
+        }
+        Ok(Self { len, layout: Layout::linear(offset as i64, 1) })
+    }
+
+    /// The block of this `shape` at `offset` of an array of shape `within`, both in C order.
+    pub fn block(shape: &[usize], offset: &[u64], within: &[u64]) -> Result<Self, Error> {
+        let refuse = |why| {
+            let block = format!("a block of size {shape:?} at offset {offset:?} within {within:?}");
+            Err(Error::Shard(format!("{block} {why}")))
+        };
+        if offset.len() != shape.len() || within.len() != shape.len() {
+            return refuse("needs the same number of axes in all three");
+        }
+        if (0..shape.len()).any(|k| offset[k].saturating_add(shape[k] as u64) > within[k]) {
+            return refuse("does not fit");
+        }
+        if shape.contains(&0) {
+            return Self::range(0, 0);
+        }
+        let mut strides = vec![0; shape.len()];
+        let mut elements = 1u64;
+        for (stride, &len) in strides.iter_mut().zip(within).rev() {
+            (*stride, elements) = (elements, elements.saturating_mul(len));
+        }
+        if elements > ELEMENTS {
+            return refuse("is in an array that reaches past index 2^48");
+        }
+        let first: u64 = offset.iter().zip(&strides).map(|(at, stride)| at * stride).sum();
+        let axes = shape.iter().zip(&strides).map(|(&len, &stride)| (len, stride as i64));
+        Ok(Self { len: shape.iter().product(), layout: Layout::new(first as i64, axes) })
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The index within the call of each element.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+}

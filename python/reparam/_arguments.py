@@ -1,0 +1,75 @@
+"""Checks of the arguments that every sampler takes, wherever its draws go."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from typing import Any, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+
+Shape: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
+Parameter: TypeAlias = float | NDArray[Any]
+
+PARAMETER_NAMES = dict(_core.samplers())
+
+
+def extents(name: str, value: Any) -> tuple[int, ...]:
+    """A size, offset or enclosing shape as a tuple."""
+    if type(value) is int and 0 <= value < 2**63:
+        return (value,)
+    try:
+        many = isinstance(value, Iterable) and np.ndim(value) > 0  # type: ignore[arg-type]
+        whole = tuple(map(operator.index, value if many else [value]))
+    except TypeError:
+        raise TypeError(f"{name} must be an integer or a tuple of them, not {value!r}") from None
+    if not all(0 <= extent < 2**63 for extent in whole):
+        raise ValueError(f"{name} must be non-negative and below 2**63, but is {value!r}")
+    return whole
+
+
+def placement(offset: Any, within: Any) -> tuple[tuple[int, ...], tuple[int, ...] | None]:
+    """One flat offset and no enclosing shape, or one offset for each axis of that shape."""
+    start = extents("offset", offset)
+    if within is None:
+        if len(start) != 1:
+            raise ValueError(f"offset={offset!r} needs within=, the shape of the whole array")
+        return start, None
+    whole = extents("within", within)
+    return ((0,) * len(whole) if start == (0,) else start), whole
+
+
+def real_parameter(name: str, value: ArrayLike) -> Parameter:
+    """A float, or an array that the extension reads as it is."""
+    if type(value) is float:
+        return value
+    array = np.asarray(value)
+    kind = array.dtype.kind
+    if not (kind in "fiub" and array.dtype.isnative and array.itemsize <= 8):
+        try:
+            if kind in "cSUMm" or value is None:
+                raise TypeError
+            array = array.astype(np.float64)
+        except OverflowError:
+            raise ValueError(f"{name} is too large for a float") from None
+        except (TypeError, ValueError):
+            raise TypeError(f"{name} must be real, but has dtype {array.dtype}") from None
+    return array
+
+
+def draws_shape(
+    names: Sequence[str], shapes: Sequence[tuple[int, ...]], size: tuple[int, ...] | None
+) -> tuple[int, ...]:
+    """The size, to which the parameters must broadcast; by default, their common shape."""
+    if not any(shapes):
+        return size or ()
+    try:
+        common = np.broadcast_shapes(*shapes, size or ())
+    except ValueError:
+        common = None
+    if common is None or size not in (None, common):
+        given = ", ".join(f"{name} has shape {shape}" for name, shape in zip(names, shapes))
+        goal = "together" if size is None else f"to size {size}"
+        raise ValueError(f"the parameters do not broadcast {goal}: {given}")
+    return common

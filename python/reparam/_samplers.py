@@ -1,0 +1,137 @@
+"""The methods of a generator, wherever its draws go."""
+
+import operator
+from abc import ABC, abstractmethod
+from typing import Any, Self, TypedDict, Unpack
+
+from numpy.typing import ArrayLike
+
+from ._arguments import Shape
+from ._core import State
+from ._seed import Seed, state_of
+
+Size = Shape | None
+
+
+class Placement(TypedDict, total=False):
+    """Which elements of the call are drawn."""
+
+    offset: Shape
+    within: Shape | None
+
+
+class Pathwise(Placement, total=False):
+    """Whether gradients follow the draws."""
+
+    grad: bool
+
+
+class Options(Pathwise, total=False):
+    """All keywords of a continuous sampler."""
+
+    dtype: Any
+    out: Any
+
+
+class Samplers(ABC):
+    """A generator's state and samplers. A subclass says where the draws go."""
+
+    def __init__(self, seed: "Seed | Samplers" = None) -> None:
+        self._state: State = seed._state if isinstance(seed, Samplers) else state_of(seed)
+
+    @abstractmethod
+    def _draw(self, name: str, values: tuple[Any, ...], size: Size, **options: Any) -> Any: ...
+
+    def _with_state(self, state: State) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _state=state)
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_state": self._state.to_bytes()}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved, _state=State.from_bytes(saved["_state"]))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__module__}.{type(self).__name__}(Philox4x32-10)"
+
+    def spawn(self, n_children: int) -> list[Self]:
+        """New generators, independent of each other, of earlier ones and of this one."""
+        count = operator.index(n_children)
+        if not 0 <= count < 2**48:
+            raise ValueError(f"n_children must be non-negative and below 2**48, but is {count}")
+        children = [self] * count  # an impossible count fails here, before any is counted
+        first = self._state.skip_children(count)
+        for number in range(count):
+            children[number] = self._with_state(self._state.child((first + number) % 2**64))
+        return children
+
+    def random(
+        self, size: Size = None, dtype: Any = None, out: Any = None, **options: Unpack[Pathwise]
+    ) -> Any:
+        """Uniform draws from ``[0, 1)``, with 53 random bits."""
+        return self._draw("random", (), size, dtype=dtype, out=out, **options)
+
+    def uniform(
+        self,
+        low: ArrayLike = 0.0,
+        high: ArrayLike = 1.0,
+        size: Size = None,
+        **options: Unpack[Options],
+    ) -> Any:
+        """Uniform draws from ``[low, high)``."""
+        return self._draw("uniform", (low, high), size, **options)
+
+    def standard_normal(
+        self, size: Size = None, dtype: Any = None, out: Any = None, **options: Unpack[Pathwise]
+    ) -> Any:
+        """Normal draws of mean 0 and standard deviation 1."""
+        return self._draw("standard_normal", (), size, dtype=dtype, out=out, **options)
+
+    def normal(
+        self,
+        loc: ArrayLike = 0.0,
+        scale: ArrayLike = 1.0,
+        size: Size = None,
+        **options: Unpack[Options],
+    ) -> Any:
+        """Normal draws of mean ``loc`` and standard deviation ``scale``."""
+        return self._draw("normal", (loc, scale), size, **options)
+
+    def standard_gamma(
+        self,
+        shape: ArrayLike,
+        size: Size = None,
+        dtype: Any = None,
+        out: Any = None,
+        **options: Unpack[Pathwise],
+    ) -> Any:
+        """Gamma draws of unit scale: ``x, dx_da = rng.standard_gamma(a, grad=True)``.
+
+        Shape 0 gives 0. A draw that underflows is the least positive normal number, and its
+        gradient is biased: at shapes below about 0.02 (0.2 in float32), use `loggamma`.
+        """
+        return self._draw("standard_gamma", (shape,), size, dtype=dtype, out=out, **options)
+
+    def gamma(
+        self,
+        shape: ArrayLike,
+        scale: ArrayLike = 1.0,
+        size: Size = None,
+        **options: Unpack[Options],
+    ) -> Any:
+        """Gamma draws of mean ``shape * scale``.
+
+        A shape or scale of 0 gives 0. A draw that underflows after scaling is the least positive
+        normal number, and its gradients are biased: see `loggamma`.
+        """
+        return self._draw("gamma", (shape, scale), size, **options)
+
+    def loggamma(self, shape: ArrayLike, size: Size = None, **options: Unpack[Options]) -> Any:
+        """The logarithms of gamma draws of unit scale, right where the draws would underflow.
+
+        Shape 0 gives ``-inf``. At any other shape a logarithm or gradient that would overflow is
+        the largest finite number of its sign.
+        """
+        return self._draw("loggamma", (shape,), size, **options)

@@ -1,0 +1,101 @@
+"""Random draws and their pathwise gradients, the same on every thread count and shard."""
+
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import PARAMETER_NAMES, Shape, draws_shape, extents, placement, real_parameter
+from ._samplers import Samplers, Size
+from ._seed import Seed
+
+__all__ = ["Generator", "default_rng"]
+
+_FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
+
+
+class Generator(Samplers):
+    """Samplers with the names, parameters and broadcasting of ``numpy.random.Generator``.
+
+    Every sampler takes these keywords:
+
+    size
+        The shape of the result; by default, that of ``out`` or of the parameters.
+    out
+        An array to fill. With ``grad=True`` it may be a tuple, with one for each result.
+    offset, within
+        Which elements of the call to draw. ``offset=k`` gives those from ``k`` on, in C order;
+        ``offset=(i, j), within=(m, n)`` gives a block of the ``m`` by ``n`` array. The parameters
+        and ``size`` describe that shard.
+
+    A continuous sampler also takes:
+
+    dtype
+        ``float64`` or ``float32``. It rounds the draws, and not the parameters.
+    grad
+        If true, the result is a tuple: the same draws, then their gradient in each parameter.
+
+    A call that succeeds takes one call number, whatever its size and offset. A NaN or out-of-range
+    parameter raises ``ValueError``, writes nothing and takes none. A generator can be pickled, and
+    shared between threads.
+    """
+
+    def _draw(  # type: ignore[override]
+        self,
+        name: str,
+        values: tuple[Any, ...],
+        size: Size,
+        *,
+        dtype: Any = None,
+        out: Any = None,
+        grad: bool = False,
+        offset: Shape = 0,
+        within: Shape | None = None,
+    ) -> Any:
+        names = PARAMETER_NAMES[name]
+        parameters = list(map(real_parameter, names, values))
+        count = 1 + len(names) if grad else 1
+        given = [] if out is None else _arrays_of(out, count)
+        wanted = extents("size", size) if size is not None else given[0].shape if given else None
+        shape = draws_shape(names, [getattr(p, "shape", ()) for p in parameters], wanted)
+        dtype = np.dtype(given[0].dtype if dtype is None and given else dtype)
+        if dtype not in _FLOATS:
+            raise TypeError(f"the dtype of the draws must be float64 or float32, not {dtype}")
+        if given:
+            _check_outputs(given, shape, dtype)
+            for (k, value), array in product(enumerate(parameters), given):
+                if np.may_share_memory(value, array):
+                    parameters[k] = np.array(value)
+        outputs = given + [np.empty(shape, dtype) for _ in range(count - len(given))]
+        self._state.draw(name, parameters, outputs, *placement(offset, within))
+        if wanted is None and not shape:
+            scalars = [x.item() if dtype == np.float64 else x[()] for x in outputs]
+            return tuple(scalars) if grad else scalars[0]
+        return tuple(outputs) if grad else outputs[0]
+
+
+def _arrays_of(out: Any, count: int) -> list[NDArray[Any]]:
+    arrays = list(out) if isinstance(out, tuple) else [out]
+    if len(arrays) not in (1, count) or not all(isinstance(x, np.ndarray) for x in arrays):
+        raise TypeError(f"out must be an array, or a tuple of {count}")
+    return arrays
+
+
+def _check_outputs(arrays: list[NDArray[Any]], shape: tuple[int, ...], dtype: Any) -> None:
+    for array in arrays:
+        if array.dtype != dtype:
+            raise TypeError(f"out has dtype {array.dtype}, but the draws have {dtype}")
+        if array.shape != shape:
+            raise ValueError(f"out has shape {array.shape}, but the draws have {shape}")
+    if any(np.shares_memory(a, b) for a, b in combinations(arrays, 2)):
+        raise ValueError("the arrays in out must not overlap")
+
+
+def default_rng(seed: "Seed | Samplers" = None) -> Generator:
+    """A `Generator`.
+
+    The seed is ``None`` for fresh entropy, a non-negative integer, a sequence of them or a
+    ``numpy.random.SeedSequence``. A `Generator` is returned as it is.
+    """
+    return seed if isinstance(seed, Generator) else Generator(seed)

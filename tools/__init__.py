@@ -1,0 +1,1 @@
+"""Generators of coefficients and reference values, in arbitrary precision."""

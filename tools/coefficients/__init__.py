@@ -1,0 +1,1 @@
+"""Generates `crates/reparam-kernels/src/tables`. Run `python -m tools.coefficients`."""
