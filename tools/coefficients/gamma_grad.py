@@ -51,15 +51,13 @@ def items() -> Iterator[str]:
     end = (3 - 2 * mp.sqrt(2)) * (1 + mpf(2) ** -30)
     yield rust.count("BINS", "Factors of 4 in `x / (a + 1)`, from 1/32.", len(CENTRES))
     for name, bands in BANDS.items():
-        fitted, origins = [], []
+        fitted = []
         for low, high in bands:
             middle, radius = (low + high) / 2, mpf(high - low) / 2
             for centre in CENTRES:
                 f = partial(elasticity, middle, centre)
                 fitted.append(patches.Patch.of(f, (-radius, radius), (-end, end)))
-                origins.append([middle, mp.sqrt(centre)])
         yield rust.count(f"{name}_BANDS", "Binades of `a + 1` in this table.", len(bands))
-        yield rust.table(f"{name}_ORIGINS", "Each patch's centre: `u` and `sqrt(y)`.", origins)
         yield from patches.tables(
             name,
             "`(a / x) dx/da` in `u = 1 / (a + 1)` and `s = tanh(ln(y) / 4)`, with `y = x u`, "

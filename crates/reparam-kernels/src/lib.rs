@@ -27,7 +27,7 @@ mod prelude {
     pub(crate) use crate::lanes::*;
     pub(crate) use crate::plan::{Engine, Stage};
     pub(crate) use crate::precision::*;
-    pub(crate) use crate::{branch, fit, plan, stage};
+    pub(crate) use crate::{branch, fit, plan, stage, unroll};
 
     pub(crate) const INFINITY: f64 = f64::INFINITY;
     pub(crate) const NAN: f64 = f64::NAN;

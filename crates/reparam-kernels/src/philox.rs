@@ -56,8 +56,8 @@ impl<L: Lanes> Philox<L> {
     #[inline(always)]
     pub fn encrypt(&self, mut counter: [Bits<L>; 4]) -> [Bits<L>; 2] {
         // The high halves fill with rubbish, which `times` ignores.
-        for round in 0..ROUNDS {
-            let keys = self.0[round];
+        unroll!(ROUNDS, |round| {
+            let keys = self.0[round % ROUNDS];
             let first = counter[0].times(MULTIPLIERS[0]);
             let second = counter[2].times(MULTIPLIERS[1]);
             counter = [
@@ -66,7 +66,7 @@ impl<L: Lanes> Philox<L> {
                 (first >> 32) ^ (counter[3] ^ keys[1]),
                 first,
             ];
-        }
+        });
         [
             (counter[0] & 0xFFFF_FFFF) | (counter[1] << 32),
             (counter[2] & 0xFFFF_FFFF) | (counter[3] << 32),

@@ -21,7 +21,7 @@ use pass::Source;
 use scratch::Scratch;
 
 /// Elements in a block: enough to fill vectors after sorting, few enough to stay in cache.
-pub const BLOCK: usize = 1024;
+pub const BLOCK: usize = 2048;
 
 /// One double for each element of a block.
 #[derive(Clone, Copy)]
@@ -53,8 +53,12 @@ pub struct Block<'a> {
     key: Key,
     elements: Elements,
     attempt: u32,
-    /// The caller's output, if a plan of one stage may write straight to it.
-    destination: Option<&'a mut [f64]>,
+    /// Whether a switch or a rejection loop is in progress.
+    nested: bool,
+    /// The stages run so far outside of those, and the buffer that the last one wrote.
+    history: (usize, Option<usize>),
+    /// The caller's output, and the number of the stage that writes straight to it.
+    destination: Option<(usize, &'a mut [f64])>,
 }
 
 /// Computes the elements in `range`. The outputs start at its start.
@@ -66,20 +70,30 @@ pub fn run(
     outputs: &mut [Output<'_>],
     draws: Option<Draws<'_>>,
 ) {
+    // Every block runs the same stages, so the first shows whether the last stage makes the result.
+    let mut final_stage = program.one_stage.then_some(0);
     scratch::with(|scratch| {
         for start in range.clone().step_by(BLOCK) {
             let len = BLOCK.min(range.end - start);
             scratch.release_to(0);
-            let destination = match outputs {
-                [output @ Output::F64(_)] if program.one_stage => match output.take_front(len) {
-                    Output::F64(front) => Some(front),
-                    _ => None,
-                },
+            let destination = match (final_stage, &mut *outputs) {
+                (Some(stage), [Output::F64(rest)]) => {
+                    rest.split_off_mut(..len).map(|to| (stage, to))
+                }
                 _ => None,
             };
             let in_place = destination.is_some();
-            let (key, elements) = (Key::default(), Elements::Unused);
-            let mut block = Block { set, scratch, len, key, elements, attempt: 0, destination };
+            let mut block = Block {
+                set,
+                scratch,
+                len,
+                key: Key::default(),
+                elements: Elements::Unused,
+                attempt: 0,
+                nested: false,
+                history: (0, None),
+                destination,
+            };
             if let Some(draws) = draws {
                 block.address(draws, start);
             }
@@ -89,6 +103,9 @@ pub fn run(
             }
             (program.on_block)(&mut block, &columns[..inputs.len()], &mut results[..outputs.len()]);
             if !in_place {
+                if matches!(results[0], Column::Buffer(index) if block.history.1 == Some(index)) {
+                    final_stage = Some(block.history.0 - 1);
+                }
                 for (output, result) in outputs.iter_mut().zip(results) {
                     block.write(result, output, start);
                 }
@@ -148,6 +165,14 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// Runs steps whose number may differ from block to block.
+    fn nest<R>(&mut self, steps: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.nested, true);
+        let result = steps(self);
+        self.nested = outer;
+        result
+    }
+
     /// Runs a stage, given as its two compiled forms. It is generic over the arity alone, which
     /// keeps the code for each stage small.
     #[inline(never)]
@@ -157,11 +182,15 @@ impl<'a> Block<'a> {
         on_columns: fn(InstructionSet, [Source<'_>; N], [&mut [f64]; M]),
         inputs: [Column<'a>; N],
     ) -> [Column<'a>; M] {
-        if let Some(destination) = self.destination.take() {
-            let mut destination = Some(destination);
-            let outputs = [(); M].map(|()| destination.take().unwrap_or_default());
-            on_columns(self.set, inputs.map(|column| self.source(column)), outputs);
-            return [Column::Value(f64::NAN); M];
+        if !self.nested {
+            let number = self.history.0;
+            self.history = (number + 1, None);
+            if let Some((_, destination)) = self.destination.take_if(|(last, _)| *last == number) {
+                let mut once = Some(&mut *destination);
+                let outputs = [(); M].map(|()| once.take().unwrap_or_default());
+                on_columns(self.set, inputs.map(|column| self.source(column)), outputs);
+                return [Column::Borrowed(destination); M];
+            }
         }
         if inputs.iter().all(|column| matches!(column, Column::Value(_))) {
             return on_values(inputs.map(|column| self.source(column).get(0))).map(Column::Value);
@@ -169,6 +198,9 @@ impl<'a> Block<'a> {
         let mut buffers = [(); M].map(|()| self.scratch.take());
         let outputs = buffers.each_mut().map(|(_, buffer)| &mut buffer[..self.len]);
         on_columns(self.set, inputs.map(|column| self.source(column)), outputs);
+        if !self.nested && M == 1 {
+            self.history.1 = Some(buffers[0].0);
+        }
         buffers.map(|(index, buffer)| {
             self.scratch.put(index, buffer);
             Column::Buffer(index)
@@ -199,13 +231,14 @@ impl<'a> Engine for Block<'a> {
         inputs: [Column<'a>; N],
         method: impl Fn(&mut Self, usize, Column<'a>, [Column<'a>; N]) -> [Column<'a>; M],
     ) -> [Column<'a>; M] {
-        self.by_region(region, inputs, &|block, mut level, inputs| {
+        let by_level = |block: &mut Self, mut level, inputs| {
             let mut number = 0;
             while number + 1 < levels.len() && level >= levels[number] {
                 (number, level) = (number + 1, level - levels[number]);
             }
             method(block, number, Column::Value(level as f64), inputs)
-        })
+        };
+        self.nest(|block| block.by_region(region, inputs, &by_level))
     }
 
     fn sample<const N: usize, const M: usize>(
@@ -214,14 +247,14 @@ impl<'a> Engine for Block<'a> {
         quick: impl Fn(&mut Self, [Column<'a>; N]) -> [Column<'a>; M],
         exact: impl Fn(&mut Self, [Column<'a>; N]) -> [Column<'a>; M],
     ) -> [Column<'a>; M] {
-        self.until_accepted(parameters, &quick, &exact)
+        self.nest(|block| block.until_accepted(parameters, &quick, &exact))
     }
 
     fn words(&mut self, stream: u8, block: u8) -> [Column<'a>; 2] {
-        self.own_words(stream, block)
+        self.nest(|this| this.own_words(stream, block))
     }
 
     fn word(&mut self, stream: u8) -> Column<'a> {
-        self.shared_word(stream)
+        self.nest(|block| block.shared_word(stream))
     }
 }

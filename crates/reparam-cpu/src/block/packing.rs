@@ -4,10 +4,12 @@ use reparam_kernels::arithmetic::ROUNDER;
 use reparam_kernels::plan::MOST_ATTEMPTS;
 
 use super::pass::Source;
-use super::scratch::MOST_REGIONS;
 use super::{BLOCK, Block, Column, Elements};
 use crate::instruction_set::dispatch;
-use crate::vector::Vector;
+use crate::vector::{MAX_WIDTH, Vector};
+
+/// The most regions that a switch has.
+const MOST_REGIONS: usize = 64;
 
 type Part<'f, 'a, const N: usize, const M: usize> =
     &'f dyn Fn(&mut Block<'a>, [Column<'a>; N]) -> [Column<'a>; M];
@@ -22,27 +24,20 @@ impl<'a> Block<'a> {
         inputs: [Column<'a>; N],
         method: Method<'_, 'a, N, M>,
     ) -> [Column<'a>; M] {
-        let number = |region: f64| (region + ROUNDER).to_bits() as usize % MOST_REGIONS;
         let first = self.source(region).get(0);
         if !matches!(self.source(region), Source::Values(all) if all.iter().any(|&r| r != first)) {
             return method(self, number(first), inputs);
         }
-        let (mut queues, mut counts) = (self.scratch.take_queues(), [0; MOST_REGIONS]);
-        if let Source::Values(regions) = self.source(region) {
-            for (position, &region) in regions.iter().enumerate() {
-                let region = number(region);
-                queues[region][counts[region] % BLOCK] = position as u16;
-                counts[region] += 1;
-            }
-        }
+        let mut order = [0; BLOCK + MOST_REGIONS * MAX_WIDTH];
+        let Source::Values(regions) = self.source(region) else { unreachable!() };
+        let spans = sort(regions, &mut order);
         let outputs = [(); M].map(|()| self.filled(|_, _| {}));
-        for (region, queue) in queues.iter_mut().enumerate() {
-            if counts[region] > 0 {
+        for (region, (start, count)) in spans.into_iter().enumerate() {
+            if count > 0 {
                 let part = |block: &mut Self, inputs| method(block, region, inputs);
-                self.on_part(queue, counts[region], inputs, outputs, &part);
+                self.on_part(&mut order[start.into()..], count.into(), inputs, outputs, &part);
             }
         }
-        self.scratch.put_queues(queues);
         outputs.map(Column::Buffer)
     }
 
@@ -110,7 +105,12 @@ impl<'a> Block<'a> {
         }
         let (index, mut buffer) = self.scratch.take();
         if let Source::Values(values) = self.source(column) {
-            for (packed, &position) in buffer.iter_mut().zip(positions) {
+            let (groups, rest) = positions.as_chunks::<4>();
+            let (packed, _) = buffer.as_chunks_mut::<4>();
+            for (packed, group) in packed.iter_mut().zip(groups) {
+                *packed = group.map(|position| values[usize::from(position)]);
+            }
+            for (packed, &position) in buffer[4 * groups.len()..].iter_mut().zip(rest) {
                 *packed = values[usize::from(position)];
             }
         }
@@ -158,6 +158,42 @@ impl<'a> Block<'a> {
         let (values, len) = (&**self.scratch.get(buffer), self.len);
         dispatch!(self.set, L => L::enabled(#[inline(always)] || nans::<L>(values, len, positions)))
     }
+}
+
+#[inline(always)]
+fn number(region: f64) -> usize {
+    (region + ROUNDER).to_bits() as usize % MOST_REGIONS
+}
+
+/// A counting sort. Lists each region's positions in `order`, with room to pad them, and returns
+/// where they start and how many they are.
+fn sort(regions: &[f64], order: &mut [u16]) -> [(u16, u16); MOST_REGIONS] {
+    let (mut counts, mut places) = ([0u32; MOST_REGIONS], [0u32; BLOCK]);
+    for (place, &region) in places.iter_mut().zip(regions) {
+        let region = number(region);
+        *place = counts[region] << 8 | region as u32;
+        counts[region] += 1;
+    }
+    let mut end = 0;
+    let spans = counts.map(|count| {
+        let start = end;
+        end += count.next_multiple_of(MAX_WIDTH as u32);
+        (start as u16, count as u16)
+    });
+    for place in &mut places[..regions.len()] {
+        *place = u32::from(spans[*place as usize % MOST_REGIONS].0) + (*place >> 8);
+    }
+    let (groups, rest) = places[..regions.len()].as_chunks::<8>();
+    let mut position = 0;
+    let mut list = |places: &[u32]| {
+        for &place in places {
+            order[place as usize] = position;
+            position += 1;
+        }
+    };
+    groups.iter().for_each(|&group| list(&group));
+    list(rest);
+    spans
 }
 
 #[inline(always)]

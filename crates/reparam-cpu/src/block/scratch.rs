@@ -5,9 +5,6 @@ use std::ops::{Deref, DerefMut};
 
 use super::BLOCK;
 
-/// The most regions that a switch has.
-pub const MOST_REGIONS: usize = 64;
-
 /// Room for one column, aligned so that no vector straddles two cache lines.
 #[repr(align(64))]
 pub struct Buffer([f64; BLOCK]);
@@ -25,16 +22,11 @@ impl DerefMut for Buffer {
     }
 }
 
-/// The positions that belong to each region. The odd length spreads the rows over the cache's sets.
-pub type Queues = [[u16; BLOCK + 32]; MOST_REGIONS];
-
 #[derive(Default)]
 pub struct Scratch {
     /// A slot is empty while its buffer is being written.
     buffers: Vec<Option<Box<Buffer>>>,
     used: usize,
-    /// Spare sets of queues; each switch in progress holds one.
-    queues: Vec<Box<Queues>>,
 }
 
 /// Lends this thread's scratch space.
@@ -78,16 +70,5 @@ impl Scratch {
     /// Pops buffers down to an earlier height.
     pub fn release_to(&mut self, used: usize) {
         self.used = used;
-    }
-
-    pub fn take_queues(&mut self) -> Box<Queues> {
-        self.queues.pop().unwrap_or_else(|| {
-            let rows = vec![[0; BLOCK + 32]; MOST_REGIONS].into_boxed_slice();
-            rows.try_into().expect("the lengths are equal")
-        })
-    }
-
-    pub fn put_queues(&mut self, queues: Box<Queues>) {
-        self.queues.push(queues);
     }
 }

@@ -57,17 +57,15 @@ pub fn patch<L: Lanes>(
     let row = L::row(table, start, index);
     let square = s * s;
     let mut total = u;
-    // Spelled out, because the compiler does not unroll nested loops of this size.
-    macro_rules! powers_of_u {
-        ($($power:literal)*) => {$(
-            if $power < shape.len() {
-                start -= shape[$power];
-                let part = sum_of_powers!(s, square, shape[$power], |k| L::entry(row, start + k));
-                total = if $power + 1 == shape.len() { part } else { total.mul_add(u, part) };
-            }
-        )*};
-    }
-    assert!(shape.len() <= 16, "a patch has at most 16 powers of u");
-    powers_of_u!(15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0);
+    unroll!(shape.len(), |back| {
+        let terms = shape[shape.len() - 1 - back];
+        start -= terms;
+        let part = sum_of_powers!(s, square, terms, |k| L::entry(row, start + k));
+        total = if back == 0 { part } else { total.mul_add(u, part) };
+        if back % 2 == 1 {
+            // Otherwise the compiler starts every polynomial at once, and runs out of registers.
+            total = core::hint::black_box(total);
+        }
+    });
     total
 }

@@ -28,41 +28,57 @@ const REST: f64 = (1 + LEVELS[1] + LEVELS[2]) as f64;
 /// `dx/da` for a draw `x` of shape `a`.
 pub fn gamma_sample_grad<E: Engine>(
     engine: &mut E,
-    inputs: [E::Column; 2],
+    [a, x]: [E::Column; 2],
     p: impl Precision,
 ) -> [E::Column; 1] {
-    let [region] = engine.map(Region, inputs);
-    engine.switch(region, &LEVELS, inputs, |engine, method, level, [a, x]| match method {
-        0 => engine.map(Series(p), [a, x]),
-        1 => engine.map(SmallShape(p), [a, x, level]),
-        2 => engine.map(LargeShape(p), [a, x, level]),
-        _ => engine.map(Rest, [a, x]),
-    })
+    let [region, first, second] = engine.map(Locate, [a, x]);
+    let [value] = engine.switch(
+        region,
+        &LEVELS,
+        [first, second],
+        |engine, method, level, place| match method {
+            0 => engine.map(Series(p), place),
+            1 => engine.map(SmallShape(p), [place[0], place[1], level]),
+            2 => engine.map(LargeShape(p), [place[0], place[1], level]),
+            _ => engine.map(Rest, place),
+        },
+    );
+    engine.map(Finish, [a, x, region, value])
 }
 plan!(pub GammaSampleGrad<P> = gamma_sample_grad(a, x) -> 1);
 
+/// The region, and the variables of its method: `u` and `s` for a patch, otherwise `a` and `x`.
 #[inline(always)]
-fn region<L: Lanes>(a: Real<L>, x: Real<L>) -> Real<L> {
-    // The difference of two bit patterns holds the binade of the ratio; y = 1/32 gives 1024.
+fn locate<L: Lanes>(a: Real<L>, x: Real<L>) -> [Real<L>; 3] {
+    const LAST_BAND: f64 = (SMALL_BANDS + LARGE_BANDS - 1) as f64;
     let z = a + 1.0;
-    let bin = ((x.bits() - z.bits() + ((1024 + 5) << 52)) >> 53).value() - 512.0;
-    let band = ((z.bits() >> 52).value() - 1023.0).at_most((SMALL_BANDS + LARGE_BANDS - 1) as f64);
-    let patch = band.mul_add(BINS as f64, bin + PATCHES);
-    let inside = a.gt(0.0) & a.lt(INFINITY) & x.gt(0.0) & x.lt(z * 8.0);
-    inside.select((x * 32.0).lt(z).select(SERIES, patch), REST)
+    let u = 1.0 / z;
+    let y = x * u;
+    // Bin `k` has `y` within a factor of 2 of `4^(k - 2)`.
+    let bin = ((y.bits() + (4 << 52)) >> 53).value() - 511.0;
+    let (root, centre) = (y.sqrt(), power_of_two(bin - 2.0));
+    let band = ((z.bits() >> 52).value() - 1023.0).at_most(LAST_BAND);
+    let middle = power_of_two(-band) * band.lt(LAST_BAND).select(0.75, 0.5);
+    let inside = a.gt(0.0) & a.lt(INFINITY) & x.gt(0.0) & y.lt(8.0);
+    (inside & y.ge(1.0 / 32.0)).choose(
+        [band.mul_add(BINS as f64, bin + PATCHES), u - middle, (root - centre) / (root + centre)],
+        [inside.select(SERIES, REST), a, x],
+    )
 }
-stage!(Region = region(a, x) -> 1);
+stage!(Locate = locate(a, x) -> 3);
 
-/// `x factor / a`, over- or underflowing only if the result does; `factor` is from 2^-10 to 2^11.
+/// All methods but the last leave out the factor `x / a`. Their values are from 2^-4 to 2^11.
 #[inline(always)]
-fn times_ratio<L: Lanes>(factor: Real<L>, a: Real<L>, x: Real<L>) -> Real<L> {
-    branch!(x.within(pow2(-900), pow2(900)), x * factor / a, {
-        let small = x.lt(1.0);
-        x * small.select(pow2(100), pow2(-100)) * factor / a * small.select(pow2(-100), pow2(100))
-    })
+fn finish<L: Lanes>(a: Real<L>, x: Real<L>, region: Real<L>, value: Real<L>) -> Real<L> {
+    let product = branch!(x.within(pow2(-900), pow2(900)), x * value / a, {
+        let scale = x.lt(1.0).select(pow2(100), pow2(-100));
+        x * scale * value / a / scale
+    });
+    region.lt(REST).select(product, value)
 }
+stage!(Finish = finish(a, x, region, value) -> 1);
 
-/// `(x/a) sum x^n / (a + 1)_n (digamma(a + n + 1) - ln x)`, from DLMF 8.7.1.
+/// `sum x^n / (a + 1)_n (digamma(a + n + 1) - ln x)`, from DLMF 8.7.1.
 ///
 /// The sum runs backwards over a common denominator, so it divides once. That also starts the
 /// digamma at its far end, where the asymptotic series holds. Every weight is above 2.8, so
@@ -77,44 +93,31 @@ fn series<L: Lanes>(a: Real<L>, x: Real<L>, p: impl Precision) -> Real<L> {
     let log_y = branch!(y.ge(f64::MIN_POSITIVE), log(y, p), log(x, p) - log(end, p));
     let mut weight = digamma_less_log(unit, p) - log_y;
     let (mut sum, mut denominator) = (weight, Real::splat(1.0));
-    for back in 1..last + 1 {
-        let factor = unit.mul_add(-(back as f64), 1.0);
+    unroll!(last, |back| {
+        let factor = unit.mul_add(-1.0 - back as f64, 1.0);
         weight = weight.mul_add(factor, -(denominator * unit));
         denominator = denominator * factor;
         sum = sum.mul_add(y, weight);
-    }
-    times_ratio(sum / denominator, a, x)
+    });
+    sum / denominator
 }
 stage!(Series<P> = series(a, x) -> 1);
 
-#[inline(always)]
-fn fitted<L: Lanes>(
-    [a, x, level]: [Real<L>; 3],
-    origins: Table,
-    (table, shape): (Table, &[usize]),
-) -> Real<L> {
-    let origin = L::row(origins, 2, level);
-    let (u, centre) = (1.0 / (a + 1.0), L::entry(origin, 1));
-    let root = (x * u).sqrt();
-    let variables = [u - L::entry(origin, 0), (root - centre) / (root + centre)];
-    times_ratio(patch(variables, table, shape, level), a, x)
-}
-
 /// The patches with `a < 3`.
 #[inline(always)]
-fn small_shape<L: Lanes>(a: Real<L>, x: Real<L>, level: Real<L>, p: impl Precision) -> Real<L> {
-    let fits = p.pick((SMALL_DOUBLE, SMALL_SHAPE_DOUBLE), (SMALL_SINGLE, SMALL_SHAPE_SINGLE));
-    fitted([a, x, level], SMALL_ORIGINS, fits)
+fn small_shape<L: Lanes>(u: Real<L>, s: Real<L>, level: Real<L>, p: impl Precision) -> Real<L> {
+    let shape = p.pick(SMALL_SHAPE_DOUBLE, SMALL_SHAPE_SINGLE);
+    patch([u, s], p.pick(SMALL_DOUBLE, SMALL_SINGLE), shape, level)
 }
-stage!(SmallShape<P> = small_shape(a, x, level) -> 1);
+stage!(SmallShape<P> = small_shape(u, s, level) -> 1);
 
 /// The patches with `a >= 3`.
 #[inline(always)]
-fn large_shape<L: Lanes>(a: Real<L>, x: Real<L>, level: Real<L>, p: impl Precision) -> Real<L> {
-    let fits = p.pick((LARGE_DOUBLE, LARGE_SHAPE_DOUBLE), (LARGE_SINGLE, LARGE_SHAPE_SINGLE));
-    fitted([a, x, level], LARGE_ORIGINS, fits)
+fn large_shape<L: Lanes>(u: Real<L>, s: Real<L>, level: Real<L>, p: impl Precision) -> Real<L> {
+    let shape = p.pick(LARGE_SHAPE_DOUBLE, LARGE_SHAPE_SINGLE);
+    patch([u, s], p.pick(LARGE_DOUBLE, LARGE_SINGLE), shape, level)
 }
-stage!(LargeShape<P> = large_shape(a, x, level) -> 1);
+stage!(LargeShape<P> = large_shape(u, s, level) -> 1);
 
 /// The upper tail, the limits and the arguments outside the domain.
 #[inline(always)]

@@ -175,3 +175,21 @@ macro_rules! repeat_while {
         )
     };
 }
+
+/// `unroll!(count, |k| body)` runs `body` for each `k` below a constant of at most 16, spelled out.
+///
+/// The compiler unrolls only small loops, and only an unrolled one keeps its arrays in registers.
+#[macro_export]
+macro_rules! unroll {
+    ($count:expr, |$k:ident| $body:expr) => {
+        $crate::unroll!($count, $k, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($count:expr, $k:ident, $body:expr, $($value:literal)*) => {{
+        let count: usize = $count;
+        assert!(count <= 16, "too long to unroll");
+        $(if $value < count {
+            let $k: usize = $value;
+            $body;
+        })*
+    }};
+}

@@ -13,8 +13,10 @@
 //!
 //! **The boost.** A shape `a < 1` draws with `b = a + 1`, and multiplies by `exp(-E' / a)` for an
 //! independent exponential `E'`. Given `E > B`, the excess `E - B` is one, whatever `t` was. Only
-//! when `R < E <= B` is a new one drawn.
+//! when `R < E <= B` is a new one drawn. So the boost takes `E` from the ziggurat. Without it
+//! `E = -ln V` is cheaper, as the squeeze needs only its lower bound `1 - V`.
 
+use super::uniform::open_unit;
 use super::ziggurat::*;
 use crate::elementary::cubic_remainder;
 use crate::prelude::*;
@@ -24,7 +26,7 @@ use crate::prelude::*;
 pub struct Parts<C> {
     /// A gamma variate of a shape of at least 1.
     pub base: C,
-    /// An independent standard exponential.
+    /// If `shape < 1`, an independent standard exponential.
     pub excess: C,
 }
 
@@ -40,7 +42,7 @@ pub fn gamma_parts<E: Engine>(engine: &mut E, stream: u8, shape: E::Column) -> P
         |engine, [d, c]| {
             let (words, extra) = (engine.words(stream, 0), engine.words(stream, 1));
             let [z] = engine.map(ExactNormal, [words[0], extra[0]]);
-            let [e] = engine.map(ExactExponential, [words[1], extra[1]]);
+            let [e] = engine.map(Exponential, [c, words[1], extra[1]]);
             let spare = engine.words(stream, 2)[0];
             engine.map(Exact, [d, c, z, e, spare])
         },
@@ -48,39 +50,53 @@ pub fn gamma_parts<E: Engine>(engine: &mut E, stream: u8, shape: E::Column) -> P
     Parts { base, excess }
 }
 
-/// `d` and `1 / sqrt(9d)`.
+/// `d` and `c = 1 / sqrt(9d)`. The normal is symmetric, so a negative `c` can mark the boost.
 #[inline(always)]
 fn constants<L: Lanes>(shape: Real<L>) -> [Real<L>; 2] {
-    let d = shape + shape.lt(1.0).select(2.0 / 3.0, -1.0 / 3.0);
-    [d, (1.0 / 3.0) / d.sqrt()]
+    let shift = shape.lt(1.0).select(-2.0 / 3.0, 1.0 / 3.0);
+    let d = shape - shift;
+    [d, ((1.0 / 3.0) / d.sqrt()).flip_sign(shift)]
 }
 stage!(pub Constants = constants(shape) -> 2);
 
-/// `d (1 + t)^3`. Near `t = 0` it keeps the bits of `t` that `1 + t` would lose.
+/// `d (1 + t)^3`. For a huge `d` it keeps the bits of `t` that `1 + t` would lose.
 #[inline(always)]
 fn candidate<L: Lanes>(d: Real<L>, t: Real<L>) -> Real<L> {
     let w = t + 1.0;
-    let growth = (t + 3.0).mul_add(t, 3.0) * t;
-    t.gt(-0.125).select(d.mul_add(growth, d), d * w * (w * w))
+    branch!(d.lt(pow2(40)), d * w * (w * w), d.mul_add((t + 3.0).mul_add(t, 3.0) * t, d))
 }
 
-/// `B`, for `t > -1`.
+/// `B (1 + t)`.
 #[inline(always)]
 fn squeeze<L: Lanes>(d: Real<L>, t: Real<L>) -> Real<L> {
     let square = t * t;
-    d * square * square * t.mul_add(0.15, 0.75) / (t + 1.0)
+    d * square * square * t.mul_add(0.15, 0.75)
 }
 
 #[inline(always)]
 fn quick<L: Lanes>(d: Real<L>, c: Real<L>, first: Real<L>, second: Real<L>) -> [Real<L>; 2] {
     let (z, z_is_sure) = quick_normal(first);
-    let (e, e_is_sure) = quick_exponential(second);
     let t = c * z;
-    let excess = e - squeeze(d, t);
-    let accepted = z_is_sure & e_is_sure & t.gt(-1.0) & excess.gt(0.0);
-    [accepted.select(candidate(d, t), NAN), excess]
+    let (w, bound) = (t + 1.0, squeeze(d, t));
+    // A sure `z` is below 4.1, so `t > -1.7` and the bound is positive: `w <= 0` leaves no margin.
+    let margin = branch!(
+        c.lt(0.0),
+        {
+            let (e, e_is_sure) = quick_exponential(second);
+            (e_is_sure & w.gt(0.0)).select(e - bound / w, 0.0)
+        },
+        ((1.0 - pow2(-53)) - open_unit(second)).mul_add(w, -bound)
+    );
+    [(z_is_sure & margin.gt(0.0)).select(candidate(d, t), NAN), margin]
 }
 stage!(pub Quick = quick(d, c, first, second) -> 2);
+
+/// `E`, or NaN if its ziggurat rejects it.
+#[inline(always)]
+fn exponential<L: Lanes>(c: Real<L>, word: Real<L>, extra: Real<L>) -> Real<L> {
+    branch!(c.lt(0.0), ExactExponential.call([word, extra])[0], inverted_exponential(word))
+}
+stage!(Exponential = exponential(c, word, extra) -> 1);
 
 /// Decides an attempt. `z` or `e` is NaN if its ziggurat has rejected it already.
 #[inline(always)]
@@ -88,10 +104,10 @@ fn exact<L: Lanes>(d: Real<L>, c: Real<L>, z: Real<L>, e: Real<L>, spare: Real<L
     let t = c * z;
     let inside = t.gt(-1.0);
     let t = inside.select(t, 0.0);
-    let excess = e - squeeze(d, t);
+    let excess = e - squeeze(d, t) / (t + 1.0);
     let squeezed = excess.gt(0.0);
     let accepted = inside & (squeezed | e.gt(3.0 * cubic_remainder(t) * d));
-    let excess = branch!(accepted & !squeezed, inverted_exponential(spare), excess);
+    let excess = branch!(accepted & !squeezed & c.lt(0.0), inverted_exponential(spare), excess);
     [accepted.select(candidate(d, t), NAN), excess]
 }
 stage!(pub Exact = exact(d, c, z, e, spare) -> 2);

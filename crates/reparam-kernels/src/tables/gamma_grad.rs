@@ -10,19 +10,6 @@ pub const BINS: usize = 4;
 /// Binades of `a + 1` in this table.
 pub const SMALL_BANDS: usize = 2;
 
-/// Each patch's centre: `u` and `sqrt(y)`.
-pub const SMALL_ORIGINS: Table = Table::new("SMALL_ORIGINS", &SMALL_ORIGINS_VALUES);
-static SMALL_ORIGINS_VALUES: [f64; 16] = [
-    0.75, 0.25,
-    0.75, 0.5,
-    0.75, 1.0,
-    0.75, 2.0,
-    0.375, 0.25,
-    0.375, 0.5,
-    0.375, 1.0,
-    0.375, 2.0,
-];
-
 /// Terms in `s` for each power of `u`.
 pub const SMALL_SHAPE_DOUBLE: &[usize] = &[16, 13, 12, 12, 11, 11, 10, 9, 8, 7, 6, 4, 4, 2];
 
@@ -387,23 +374,6 @@ static SMALL_SINGLE_VALUES: [f64; 352] = [
 
 /// Binades of `a + 1` in this table.
 pub const LARGE_BANDS: usize = 3;
-
-/// Each patch's centre: `u` and `sqrt(y)`.
-pub const LARGE_ORIGINS: Table = Table::new("LARGE_ORIGINS", &LARGE_ORIGINS_VALUES);
-static LARGE_ORIGINS_VALUES: [f64; 24] = [
-    0.1875, 0.25,
-    0.1875, 0.5,
-    0.1875, 1.0,
-    0.1875, 2.0,
-    0.09375, 0.25,
-    0.09375, 0.5,
-    0.09375, 1.0,
-    0.09375, 2.0,
-    0.03125, 0.25,
-    0.03125, 0.5,
-    0.03125, 1.0,
-    0.03125, 2.0,
-];
 
 /// Terms in `s` for each power of `u`.
 pub const LARGE_SHAPE_DOUBLE: &[usize] = &[16, 13, 11, 10, 9, 8, 6, 5, 3, 2];
