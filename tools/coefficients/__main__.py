@@ -4,11 +4,17 @@ import argparse
 import sys
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 
 from mpmath import mp
 
 TABLES = Path(__file__).parents[2] / "crates/reparam-kernels/src/tables"
-MODULES = ["exp", "gamma", "gamma_grad", "log", "trig", "ziggurat"]
+# Each module here with a function `items` makes the Rust module of its name.
+MODULES = [
+    found.name
+    for found in iter_modules([str(Path(__file__).parent)])
+    if found.name != "__main__" and hasattr(import_module(f"{__package__}.{found.name}"), "items")
+]
 
 
 def render(name: str) -> str:
@@ -20,14 +26,22 @@ def render(name: str) -> str:
     return f"//! {module.__doc__}\n//!\n{origin}\n\n{imports}{items}"
 
 
+def index() -> str:
+    return (
+        "//! Coefficients, generated in arbitrary precision by `python -m tools.coefficients`.\n"
+        "//!\n//! A polynomial lists its constant term first.\n\n"
+        "#![allow(clippy::approx_constant, clippy::excessive_precision)]\n\n"
+    ) + "".join(f"#[rustfmt::skip]\npub mod {name};\n" for name in MODULES)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(MODULES)}; default: all")
     parser.add_argument("--check", action="store_true")
     options = parser.parse_args()
     stale = []
-    for name in options.names or MODULES:
-        path, text = TABLES / f"{name}.rs", render(name)
+    for name in ["mod", *(options.names or MODULES)]:
+        path, text = TABLES / f"{name}.rs", index() if name == "mod" else render(name)
         if not options.check:
             path.write_text(text)
         elif path.read_text() != text:

@@ -26,7 +26,7 @@ impl InstructionSet {
             Self::Scalar => true,
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => pulp::x86::V3::is_available(),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(reparam_no_avx512)))]
             Self::Avx512 => pulp::x86::V4::is_available(),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => pulp::aarch64::Neon::is_available(),
@@ -66,7 +66,7 @@ macro_rules! dispatch {
                 type $lanes = $crate::vector::Pair<$crate::vector::Avx2>;
                 $vector
             }
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(reparam_no_avx512)))]
             $crate::InstructionSet::Avx512 => {
                 type $lanes = $crate::vector::Pair<$crate::vector::Avx512>;
                 $vector

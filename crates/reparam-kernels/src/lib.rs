@@ -11,8 +11,10 @@
 
 pub mod arithmetic;
 pub mod catalogue;
+pub mod density;
 pub mod elementary;
 pub mod gradient;
+pub mod incomplete;
 pub mod lanes;
 pub mod philox;
 pub mod plan;

@@ -6,6 +6,7 @@ mod ufunc;
 
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
+use reparam::catalogue::{Function, Precision};
 use reparam::{Error, Executor};
 
 /// The Python exception for a refused call.
@@ -35,12 +36,16 @@ fn instruction_set() -> PyResult<&'static str> {
     Ok(Executor::current().map_err(raise)?.instruction_set().name())
 }
 
-/// The name, arguments, group and `float64` error bound of each function.
+type Row = (&'static str, Vec<&'static str>, &'static str, f64, Vec<Option<&'static str>>);
+
+/// The name, arguments, group, `float64` error bound and derivatives of each function.
 #[pyfunction]
-fn functions() -> Vec<(&'static str, Vec<&'static str>, &'static str, f64)> {
-    let rows = reparam::catalogue::Function::all();
-    let precision = reparam::catalogue::Precision::Double;
-    rows.map(|f| (f.name(), f.arguments().to_vec(), f.group(), f.bound(precision))).collect()
+fn functions() -> Vec<Row> {
+    let row = |f: &Function| {
+        let derivatives = (0..f.arguments().len()).map(|number| f.derivative(number)).collect();
+        (f.name(), f.arguments().to_vec(), f.group(), f.bound(Precision::Double), derivatives)
+    };
+    Function::all().map(row).collect()
 }
 
 #[pymodule]

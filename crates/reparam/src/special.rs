@@ -15,14 +15,14 @@
 //! this crate, run in the caller's floating-point mode.
 
 use reparam_kernels::precision::{Double, Single};
-use reparam_kernels::{elementary, for_each_function, gradient, special};
+use reparam_kernels::{self as kernels, for_each_function};
 
 use crate::Float;
 use crate::catalogue::Precision;
 
 macro_rules! one_value {
     ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
-        = $module:ident::$plan:ident, $group:ident, $bound:literal;)*) => {$(
+        = $module:ident::$plan:ident, $group:ident, $bound:literal, $derivatives:tt;)*) => {$(
         $(#[doc = $doc])*
         ///
         #[doc = concat!("The error is at most ", stringify!($bound), " ULP in `f64`, and 1 in `f32`.")]
@@ -31,11 +31,11 @@ macro_rules! one_value {
             // Not generic, so they are compiled here, with this crate's optimisation.
             #[inline(never)]
             fn double($($argument: f64),+) -> f64 {
-                reparam_cpu::evaluate::<$module::$plan<Double>, _, 1>([$($argument),+])[0]
+                reparam_cpu::evaluate::<kernels::$module::$plan<Double>, _, 1>([$($argument),+])[0]
             }
             #[inline(never)]
             fn single($($argument: f64),+) -> f64 {
-                reparam_cpu::evaluate::<$module::$plan<Single>, _, 1>([$($argument),+])[0]
+                reparam_cpu::evaluate::<kernels::$module::$plan<Single>, _, 1>([$($argument),+])[0]
             }
             T::narrow(match T::PRECISION {
                 Precision::Double => double($($argument.widen()),+),
@@ -56,7 +56,7 @@ pub mod slice {
 
     macro_rules! slices {
         ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
-            = $module:ident::$plan:ident, $group:ident, $bound:literal;)*) => {$(
+            = $module:ident::$plan:ident, $group:ident, $bound:literal, $derivatives:tt;)*) => {$(
             #[doc = concat!("[`", stringify!($name), "`](super::", stringify!($name), ") of each element.")]
             pub fn $name<'a, T: Float>(
                 $($argument: impl Into<Argument<'a, T>>,)+

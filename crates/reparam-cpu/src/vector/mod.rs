@@ -5,7 +5,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", not(reparam_no_avx512)))]
 mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -17,12 +17,14 @@ mod tests;
 use reparam_kernels::lanes::{Arithmetic, Real, Table};
 use reparam_kernels::plan::Stage;
 
+#[cfg(target_arch = "x86_64")]
+pub use avx2::Avx2;
+#[cfg(all(target_arch = "x86_64", not(reparam_no_avx512)))]
+pub use avx512::Avx512;
 #[cfg(target_arch = "aarch64")]
 pub use neon::Neon;
 pub use pair::Pair;
 pub use scalar::{Scalar, has_optional_fma};
-#[cfg(target_arch = "x86_64")]
-pub use {avx2::Avx2, avx512::Avx512};
 
 /// The most lanes that any vector has.
 pub const MAX_WIDTH: usize = 16;

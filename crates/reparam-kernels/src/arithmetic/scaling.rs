@@ -17,6 +17,15 @@ pub fn power_of_two<L: Lanes>(exponent: Real<L>) -> Real<L> {
     ((exponent + (ROUNDER + 1023.0)).bits() << 52).as_real()
 }
 
+/// `x 2^exponent`, for a whole `exponent` of at most 3000 in magnitude.
+#[inline(always)]
+pub fn times_power_of_two<L: Lanes>(x: Real<L>, exponent: Real<L>) -> Real<L> {
+    branch!(exponent.abs().lt(1023.0), x * power_of_two(exponent), {
+        let third = (exponent * (1.0 / 3.0)).round();
+        x * power_of_two(third) * power_of_two(third) * power_of_two(exponent - 2.0 * third)
+    })
+}
+
 /// The least number of the result's type above `x`, which is a finite one of that type.
 #[inline(always)]
 pub fn next_up<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {

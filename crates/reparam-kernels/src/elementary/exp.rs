@@ -39,10 +39,7 @@ pub fn exp<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     // Past 750 the result is 0 or infinite; the limit keeps `k` in range.
     let Reduced { k, power, r, tail, .. } = reduce(x.at_most(750.0).at_least(-750.0), p);
     let mantissa = tail.mul_add(r * r, r) + 1.0;
-    branch!(x.abs().lt(ORDINARY), mantissa * power, {
-        let half = (k * 0.5).floor();
-        mantissa * power_of_two(half) * power_of_two(k - half)
-    })
+    branch!(x.abs().lt(ORDINARY), mantissa * power, times_power_of_two(mantissa, k))
 }
 stage!(pub Exp<P> = exp(x) -> 1);
 
@@ -57,3 +54,24 @@ pub fn expm1<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     branch!(x.lt(ORDINARY), result, exp(x, p))
 }
 stage!(pub Expm1<P> = expm1(x) -> 1);
+
+/// `e^x` as `mantissa 2^k`, with the mantissa from 0.7 to 1.5 and good to 0.3 ULP.
+///
+/// Beyond 2000 in magnitude `x` is taken to be that, whatever its low part.
+#[inline(always)]
+pub fn exp_parts<L: Lanes>(x: Wide<L>, p: impl Precision) -> (Wide<L>, Real<L>) {
+    let Reduced { k, head, r, tail, .. } = reduce(x.high.at_most(2000.0).at_least(-2000.0), p);
+    let leading = Wide::ordered_sum(1.0, head);
+    let rest = tail.mul_add(r * r, k.mul_add(-LN_2[1], leading.low));
+    let low = x.high.abs().lt(2000.0).select(x.low, 0.0);
+    (Wide::ordered_sum(leading.high, (leading.high + rest).mul_add(low, rest)), k)
+}
+
+/// `factor e^x`, which overflows or underflows only if the product does.
+///
+/// `x.low` is below 2^-30, and `factor` is 0 or from 2^-1020 to 2^1022 in magnitude.
+#[inline(always)]
+pub fn times_exp<L: Lanes>(factor: Real<L>, x: Wide<L>, p: impl Precision) -> Real<L> {
+    let (mantissa, k) = exp_parts(x, p);
+    times_power_of_two(mantissa.high.mul_add(factor, mantissa.low * factor), k)
+}

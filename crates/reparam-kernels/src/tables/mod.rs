@@ -3,11 +3,16 @@
 //! A polynomial lists its constant term first.
 
 #![allow(clippy::approx_constant, clippy::excessive_precision)]
-#![cfg_attr(any(), rustfmt::skip)]
 
+#[rustfmt::skip]
 pub mod exp;
+#[rustfmt::skip]
 pub mod gamma;
+#[rustfmt::skip]
 pub mod gamma_grad;
+#[rustfmt::skip]
 pub mod log;
+#[rustfmt::skip]
 pub mod trig;
+#[rustfmt::skip]
 pub mod ziggurat;

@@ -11,26 +11,29 @@ pub struct Function {
     group: &'static str,
     bound: f64,
     doc: &'static str,
+    derivatives: &'static [&'static str],
     programs: Programs,
 }
 
 #[allow(non_upper_case_globals)]
 pub(crate) mod functions {
-    use reparam_kernels::{elementary, gradient, special};
-
     use super::Function;
     use crate::catalogue::programs;
 
     macro_rules! rows {
         ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
-            = $module:ident::$plan:ident, $group:ident, $bound:literal;)*) => {
+            = $module:ident::$plan:ident, $group:ident, $bound:literal, $derivatives:tt;)*) => {
             $(pub static $name: Function = Function {
                 name: stringify!($name),
                 arguments: &[$(stringify!($argument)),+],
                 group: stringify!($group),
                 bound: $bound,
                 doc: concat!($($doc, "\n"),*),
-                programs: programs!($module::$plan),
+                derivatives: &$derivatives,
+                programs: {
+                    use reparam_kernels::$module as family;
+                    programs!(family::$plan)
+                },
             };)*
             pub static ALL: &[&Function] = &[$(&$name),*];
         };
@@ -75,6 +78,14 @@ impl Function {
     /// Its definition, domain, special values and method.
     pub fn doc(&self) -> String {
         unindent(self.doc)
+    }
+
+    /// Its derivative in argument `number`, as a formula that does not cancel, if there is one.
+    ///
+    /// A formula uses numbers, `+ - * /`, `sqrt`, `abs`, `sign`, the arguments, `y` for the
+    /// function's value, and other functions of the catalogue.
+    pub fn derivative(&self, number: usize) -> Option<&'static str> {
+        self.derivatives.get(number).copied().filter(|formula| !formula.is_empty())
     }
 
     /// Computes `len` elements.

@@ -1,0 +1,1 @@
+//! Log-densities, in forms that do not cancel.
