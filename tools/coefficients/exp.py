@@ -23,3 +23,17 @@ def items() -> Iterator[str]:
         weight=lambda r: r * r / mp.expm1(r),
         precisions={"DOUBLE": 2.0**-57, "SINGLE": 2.0**-29},
     )
+    yield from fit.polynomials(
+        "COSH_TAIL",
+        "(cosh(r) - 1) / r^2, in r^2,",
+        lambda z: (mp.cosh(mp.sqrt(z)) - 1) / z,
+        (0, end**2),
+    )
+    yield from fit.polynomials(
+        "SINH_TAIL",
+        "(sinh(r) - r) / r^3, in r^2,",
+        lambda z: (mp.sinh(mp.sqrt(z)) / mp.sqrt(z) - 1) / z,
+        (0, end**2),
+        lambda z: z,
+    )
+    yield rust.expansion("E", "`e` as a sum.", mp.e)

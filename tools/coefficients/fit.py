@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
+from flint import arb
 from mpmath import mp, mpf
 
 from . import rust
@@ -57,6 +58,11 @@ def evaluate(coefficients: Sequence[mpf], x: mpf) -> mpf:
 
 def probes(low: mpf, high: mpf, size: int) -> list[mpf]:
     return [(mpf(low) + high) / 2 + (mpf(high) - low) / 2 * node for node in nodes(size)]
+
+
+def from_arb(value: arb) -> mpf:
+    mantissa, exponent = value.mid().man_exp()
+    return mp.ldexp(int(mantissa), int(exponent))
 
 
 def bits(error: mpf) -> str:

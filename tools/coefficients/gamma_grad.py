@@ -6,7 +6,7 @@ from functools import partial
 from flint import arb, ctx
 from mpmath import mp, mpf
 
-from . import patches, rust
+from . import fit, patches, rust
 
 # Bands of u = 1 / (a + 1), and the centres of the bins of y = x / (a + 1).
 # Small shapes need half as many terms again, so they get a table of their own.
@@ -42,9 +42,7 @@ def elasticity(middle: float, centre: float, offset: mpf, s: mpf) -> mpf:
     with ctx.workprec(256):
         z = 1 / arb(middle + offset)
         a, x = z - 1, z * centre * arb((1 + s) / (1 - s)) ** 2
-        value = by_fraction(a, x) if x > z and x > 60 else by_series(a, x)
-        mantissa, exponent = value.mid().man_exp()
-    return mp.ldexp(int(mantissa), int(exponent))
+        return fit.from_arb(by_fraction(a, x) if x > z and x > 60 else by_series(a, x))
 
 
 def items() -> Iterator[str]:

@@ -62,3 +62,18 @@ def tables(
             raise ArithmeticError(f"{name}_{suffix} reaches only {fit.bits(max(errors))}")
         about = f"`{formula}` on {span}, in rows of {width}; error {fit.bits(max(errors))}."
         yield rust.table(f"{name}_{suffix}", about, rows)
+
+
+def decaying(
+    name: str, formula: str, f: fit.Function, power: float, roots: Sequence[mpf] = ()
+) -> Iterator[str]:
+    """A function on [0, inf) that falls like x^-power: pieces of x + 1, then a series in 1/x."""
+    pieces = [(low - 1, high - 1) for low, high in binade_pieces(0, 6)]
+    yield from tables(name, formula, f, pieces, (14, 8), roots)
+    yield from fit.polynomials(
+        f"{name}_TAIL",
+        f"x^{power} {formula}, in 1/x,",
+        lambda u: f(1 / u) / u**power,
+        (0, 1 / pieces[-1][1]),
+        precisions={"DOUBLE": fit.PRECISIONS["DOUBLE"]},
+    )

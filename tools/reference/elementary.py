@@ -19,11 +19,43 @@ def positives(x: Inputs) -> list[Array]:
     return [x.spread(), x.even(0, 4), x.close_to([1]), x.seams(seams)]
 
 
+def angles(x: Inputs) -> list[Array]:
+    multiples = np.concatenate([np.arange(1, 99), np.round(x.spread(100, 1e15))]) * np.pi / 2
+    hardest = [6381956970095103 * 2.0**797, 16367173 * 2.0**72, 2.0**30, np.pi / 4]
+    near = [x.signed(x.close_to(multiples)), x.seams([*multiples[:200], *hardest])]
+    return [x.even(-7, 7), x.signed(x.spread()), x.signed(x.spread(1, 1e12)), *near]
+
+
+def units(x: Inputs) -> list[Array]:
+    small, seams = x.signed(x.spread(high=1)), x.seams([-0.5, 0.5, 2.0**-28])
+    return [x.even(-1, 1), small, x.signed(1 - x.spread(x.eps, 1)), seams]
+
+
+def reals(x: Inputs) -> list[Array]:
+    seams = x.seams([0.55, 1 / 0.55, 2.0**-28, 2.0**28])
+    return [x.even(-3, 3), x.signed(x.spread()), x.signed(x.spread(1e-9, 1e9)), seams]
+
+
+def hyperbolic(x: Inputs) -> list[Array]:
+    return [*exponents(x), x.even(-25, 25), x.even(0.3, 0.5), x.log_huge + x.even(-2, 1)]
+
+
+def limited(x: arb) -> arb:
+    return x.min(arb(800)).max(arb(-800))
+
+
 REFERENCES = {
-    "exp": Reference(exponents, lambda x: x.min(arb(800)).max(arb(-800)).exp()),
-    "expm1": Reference(exponents, lambda x: x.min(arb(800)).expm1()),
+    "exp": Reference(exponents, lambda x: limited(x).exp()),
+    "expm1": Reference(exponents, lambda x: limited(x).expm1()),
     "log": Reference(positives, arb.log),
     "log1p": Reference(
         lambda x: [x.spread(), -x.spread(high=1), *(y - 1 for y in positives(x)[1:])], arb.log1p
     ),
+    **{name: Reference(angles, getattr(arb, name)) for name in ("sin", "cos", "tan")},
+    **{name: Reference(units, getattr(arb, name)) for name in ("asin", "acos", "atanh")},
+    **{name: Reference(reals, getattr(arb, name)) for name in ("atan", "asinh")},
+    "acosh": Reference(lambda x: [1 + abs(group) for group in reals(x)], arb.acosh),
+    "sinh": Reference(hyperbolic, lambda x: limited(x).sinh()),
+    "cosh": Reference(hyperbolic, lambda x: limited(x).cosh()),
+    "tanh": Reference(hyperbolic, lambda x: limited(x).tanh()),
 }

@@ -9,6 +9,12 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 
+def binade_edges(first: int, last: int) -> Array:
+    """Each eighth of a binade from 2^first to 2^last: the seams of a piecewise table."""
+    eighths = np.arange(8 * first, 8 * last + 1)
+    return 2.0 ** (eighths // 8) * (1 + eighths % 8 / 8)
+
+
 class Inputs:
     """Makes arrays of `count` inputs, as doubles within the range of `dtype`."""
 

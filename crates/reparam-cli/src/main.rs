@@ -1,1 +1,38 @@
-fn main() {}
+//! The `reparam` command.
+
+mod arguments;
+mod eval;
+mod info;
+mod npy;
+mod operand;
+mod sample;
+mod sink;
+mod stream;
+mod summary;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use arguments::Command;
+
+fn main() -> ExitCode {
+    let result = match arguments::parse() {
+        Ok(Command::Eval(arguments)) => eval::run(&arguments),
+        Ok(Command::Sample(arguments)) => sample::run(&arguments),
+        Ok(Command::Info { name }) => info::run(name.as_deref()),
+        Err(message) => return fail(&message, 2),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    if error.downcast_ref::<std::io::Error>().is_some_and(|io| io.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    fail(&format!("{error:#}"), if error.is::<stream::Interrupted>() { 130 } else { 1 })
+}
+
+/// Prints the message on one line.
+fn fail(message: &str, code: u8) -> ExitCode {
+    let words: Vec<_> = message.split_whitespace().collect();
+    // With no standard error there is nowhere left to complain.
+    let _ = writeln!(std::io::stderr(), "reparam: {}", words.join(" "));
+    ExitCode::from(code)
+}

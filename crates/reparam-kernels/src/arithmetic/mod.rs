@@ -5,7 +5,7 @@ mod polynomial;
 mod scaling;
 mod wide;
 
-pub use piecewise::{Pieces, piecewise};
+pub use piecewise::{Decaying, Piece, Pieces, piecewise};
 pub use polynomial::{patch, polynomial};
 pub use scaling::{ROUNDER, next_down, next_up, pow2, power_of_two, times_power_of_two};
 pub use wide::Wide;

@@ -21,16 +21,83 @@ pub struct Pieces {
 /// The tabulated function at `x`, within 1.5 ULP. Outside the table the result means nothing.
 #[inline(always)]
 pub fn piecewise<L: Lanes>(x: Real<L>, pieces: Pieces, p: impl Precision) -> Real<L> {
-    let row = (x.bits() - pieces.start.to_bits()) >> 49;
-    if p.is_single() {
-        evaluate(x, Real::lookup::<8>(pieces.single, row.times(8)))
-    } else {
-        evaluate(x, Real::lookup::<14>(pieces.double, row.times(14)))
+    Piece::at(x, x, None, pieces, p).value()
+}
+
+/// A tabulated function as `base + offset slope`.
+#[derive(Clone, Copy)]
+pub struct Piece<L: Lanes> {
+    base: Real<L>,
+    offset: Real<L>,
+    slope: Real<L>,
+}
+
+impl<L: Lanes> Piece<L> {
+    /// The function at `x + low`, from the piece that holds `key`.
+    #[inline(always)]
+    pub fn at(
+        key: Real<L>,
+        x: Real<L>,
+        low: Option<Real<L>>,
+        pieces: Pieces,
+        p: impl Precision,
+    ) -> Self {
+        let row = (key.bits() - pieces.start.to_bits()) >> 49;
+        if p.is_single() {
+            Self::of_row(x, low, Real::lookup::<8>(pieces.single, row.times(8)))
+        } else {
+            Self::of_row(x, low, Real::lookup::<14>(pieces.double, row.times(14)))
+        }
+    }
+
+    #[inline(always)]
+    fn of_row<const K: usize>(x: Real<L>, low: Option<Real<L>>, row: [Real<L>; K]) -> Self {
+        let offset = if let Some(low) = low { x - row[0] + low } else { x - row[0] };
+        Self { base: row[1], offset, slope: polynomial(offset, &row[2..]) }
+    }
+
+    /// The value.
+    #[inline(always)]
+    pub fn value(self) -> Real<L> {
+        self.slope.mul_add(self.offset, self.base)
+    }
+
+    /// The value before its last rounding, for a function with no root.
+    #[inline(always)]
+    pub fn wide(self) -> Wide<L> {
+        Wide::ordered_sum(self.base, self.slope * self.offset)
     }
 }
 
-#[inline(always)]
-fn evaluate<L: Lanes, const K: usize>(x: Real<L>, row: [Real<L>; K]) -> Real<L> {
-    let offset = x - row[0];
-    polynomial(offset, &row[2..]).mul_add(offset, row[1])
+/// A function on `[0, inf]` that falls like `x^(-halves / 2)`: pieces of `x + 1`, then a series.
+#[derive(Clone, Copy)]
+pub struct Decaying {
+    /// The pieces, from 1 to 64.
+    pub pieces: Pieces,
+    /// The function times `x^(halves / 2)` from 63 on, in powers of `1/x`.
+    pub tail: &'static [f64],
+    /// Twice the rate of decay, from 1 to 4.
+    pub halves: u32,
+}
+
+impl Decaying {
+    /// Puts the tables together.
+    pub const fn new(double: Table, single: Table, tail: &'static [f64], halves: u32) -> Self {
+        Self { pieces: Pieces { start: 1.0, double, single }, tail, halves }
+    }
+
+    /// The function at `x >= 0`, within 2.5 ULP.
+    #[inline(always)]
+    pub fn at<L: Lanes>(self, x: Real<L>, p: impl Precision) -> Real<L> {
+        let key = x + 1.0;
+        branch!(key.lt(64.0), Piece::at(key, x, None, self.pieces, p).value(), {
+            let series = polynomial(1.0 / x, self.tail);
+            match self.halves {
+                1 => series / x.sqrt(),
+                2 => series / x,
+                3 => series / x.sqrt() / x,
+                _ => series / x / x,
+            }
+        })
+    }
 }

@@ -52,6 +52,24 @@ impl<L: Lanes> Wide<L> {
         Self { high, low: a.mul_add(b, -high) }
     }
 
+    /// The two parts, as a stage returns them.
+    #[inline(always)]
+    pub fn parts(self) -> [Real<L>; 2] {
+        [self.high, self.low]
+    }
+
+    /// The reverse of [`parts`](Self::parts).
+    #[inline(always)]
+    pub fn from_parts([high, low]: [Real<L>; 2]) -> Self {
+        Self { high, low }
+    }
+
+    /// The negative where `other` has its sign bit set.
+    #[inline(always)]
+    pub fn flip_sign(self, other: Real<L>) -> Self {
+        Self { high: self.high.flip_sign(other), low: self.low.flip_sign(other) }
+    }
+
     /// The nearest double.
     #[inline(always)]
     pub fn value(self) -> Real<L> {

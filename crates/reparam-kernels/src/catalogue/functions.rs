@@ -6,7 +6,7 @@
 /// bound is the largest error of an `f64` result, in ULP.
 ///
 /// There is a derivative for each argument, as a formula that does not cancel; `""` means that we
-/// have none. A formula uses numbers, `+ - * /`, `sqrt`, `abs`, `sign`, the arguments, `y` for the
+/// have none. A formula uses numbers, `+ - * /`, `sqrt`, `hypot`, `sign`, the arguments, `y` for the
 /// function's value, and other functions of the catalogue.
 #[macro_export]
 macro_rules! for_each_function {
@@ -35,6 +35,135 @@ macro_rules! for_each_function {
             /// rounding of `1 + x`.
             log1p(x) = elementary::Log1p, elementary, 1.5, ["1 / (1 + x)"];
 
+            /// The sine, of any finite `x`.
+            ///
+            /// It keeps the sign of a zero. Method: reduction by `pi/2` (Cody and Waite; from 2^30 on,
+            /// Payne and Hanek 1983), and polynomials.
+            sin(x) = elementary::Sin, elementary, 1.5, ["cos(x)"];
+
+            /// The cosine, of any finite `x`.
+            ///
+            /// Method: as `sin`.
+            cos(x) = elementary::Cos, elementary, 1.5, ["-sin(x)"];
+
+            /// The tangent, of any finite `x`.
+            ///
+            /// It keeps the sign of a zero. Method: as `sin`, with a quotient of unrounded values.
+            tan(x) = elementary::Tan, elementary, 1.5, ["1 + y * y"];
+
+            /// The inverse sine, for `|x| <= 1`.
+            ///
+            /// It keeps the sign of a zero. Method: a polynomial up to 1/2, then the half-angle formula.
+            asin(x) = elementary::Asin, elementary, 1.5, ["1 / sqrt((1 - x) * (1 + x))"];
+
+            /// The inverse cosine, for `|x| <= 1`.
+            ///
+            /// It is `+0` at 1. Method: as `asin`.
+            acos(x) = elementary::Acos, elementary, 1.5, ["-1 / sqrt((1 - x) * (1 + x))"];
+
+            /// The inverse tangent.
+            ///
+            /// It keeps the sign of a zero, and is `pi/2` at `inf`. Method: a polynomial about the
+            /// nearest of the angles 0, `pi/4` and `pi/2` (DLMF 4.24.15).
+            atan(x) = elementary::Atan, elementary, 1.5, ["1 / (1 + x * x)"];
+
+            /// The hyperbolic sine.
+            ///
+            /// It keeps the sign of a zero, and is finite up to 710.47. Method: `x = k ln 2 + r`, and
+            /// the addition theorem (DLMF 4.35.1).
+            sinh(x) = elementary::Sinh, elementary, 1.5, ["cosh(x)"];
+
+            /// The hyperbolic cosine.
+            ///
+            /// It is finite up to 710.47. Method: as `sinh` (DLMF 4.35.2).
+            cosh(x) = elementary::Cosh, elementary, 1.5, ["sinh(x)"];
+
+            /// The hyperbolic tangent.
+            ///
+            /// It keeps the sign of a zero, and is 1 at `inf`. Method: `q / (q + 2)` with
+            /// `q = expm1(2x)`, corrected for its roundings.
+            tanh(x) = elementary::Tanh, elementary, 1.5, ["square(1 / cosh(x))"];
+
+            /// The inverse hyperbolic sine.
+            ///
+            /// It keeps the sign of a zero. Method: `ln(x + sqrt(x^2 + 1))` (DLMF 4.37.16) in
+            /// double-double arithmetic, and `ln(2x)` for large `x`.
+            asinh(x) = elementary::Asinh, elementary, 1.5, ["1 / hypot(x, 1)"];
+
+            /// The inverse hyperbolic cosine, for `x >= 1`.
+            ///
+            /// It is `+0` at 1. Method: as `asinh` (DLMF 4.37.19).
+            acosh(x) = elementary::Acosh, elementary, 1.5, ["1 / sqrt(x - 1) / sqrt(x + 1)"];
+
+            /// The inverse hyperbolic tangent, for `|x| <= 1`.
+            ///
+            /// It keeps the sign of a zero, and is `inf` at 1. Method: `ln((1 + x) / (1 - x)) / 2`
+            /// (DLMF 4.37.24) in double-double arithmetic.
+            atanh(x) = elementary::Atanh, elementary, 1.5, ["1 / ((1 - x) * (1 + x))"];
+
+            /// The error function, `2 / sqrt(pi)` times the integral of `exp(-t^2)` from 0 to `x`.
+            ///
+            /// It keeps the sign of a zero, and is 1 at `inf`. Method: a grid of values, and the Taylor
+            /// series of the integral from the nearest.
+            erf(x) = special::Erf, erf, 4.0, ["1.1283791670955126 * exp(-x * x)"];
+
+            /// `1 - erf(x)`, without cancellation.
+            ///
+            /// It is 2 at `-inf`, and underflows gradually from 26.5. Method: as `erf`; beyond 6,
+            /// `erfcx(x) exp(-x^2)` with an exact square.
+            erfc(x) = special::Erfc, erf, 4.0, ["-1.1283791670955126 * exp(-x * x)"];
+
+            /// `exp(x^2) erfc(x)`.
+            ///
+            /// It is `+0` at `inf`, and overflows below -26.6. Method: piecewise polynomials, the
+            /// asymptotic series (DLMF 7.12.1) and reflection (DLMF 7.4.2).
+            erfcx(x) = special::Erfcx, erf, 4.0, ["erfcx_grad(x)"];
+
+            /// The derivative of `erfcx`, `2 x erfcx(x) - 2 / sqrt(pi)`, without cancellation.
+            ///
+            /// It is `-0` at `inf`. Method: as `erfcx`.
+            erfcx_grad(x) = special::ErfcxGrad, erf, 4.0, ["2 * (erfcx(x) + x * y)"];
+
+            /// The inverse of `erf`, for `|x| <= 1`.
+            ///
+            /// It keeps the sign of a zero, and is `inf` at 1. Method: piecewise polynomials in
+            /// `1 - |x|`, and near the ends in its logarithm.
+            erfinv(x) = special::Erfinv, erf, 4.0, ["0.886226925452758 * exp(y * y)"];
+
+            /// The inverse of `erfc`, for `0 <= x <= 2`.
+            ///
+            /// It is `inf` at 0 and `-inf` at 2. Method: as `erfinv`.
+            erfcinv(x) = special::Erfcinv, erf, 4.0, ["-0.886226925452758 * exp(y * y)"];
+
+            /// The distribution function of the standard normal law.
+            ///
+            /// It is `+0` at `-inf` and 1 at `inf`. Method: `erfc(-x / sqrt 2) / 2`, with the quotient
+            /// kept to twice working precision.
+            ndtr(x) = special::Ndtr, erf, 4.0, ["0.3989422804014327 * exp(-0.5 * x * x)"];
+
+            /// The logarithm of `ndtr`, right where that underflows or rounds to 1.
+            ///
+            /// It is `-inf` at `-inf` and 0 at `inf`. Method: the logarithm of the nearer tail or its
+            /// complement; far out, `-x^2/2 + ln(erfcx(-x / sqrt 2) / 2)`.
+            log_ndtr(x) = special::LogNdtr, erf, 4.0, ["0.7978845608028654 / erfcx(-0.7071067811865476 * x)"];
+
+            /// The quantile function of the standard normal law, for `0 <= p <= 1`.
+            ///
+            /// It is `-inf` at 0 and `inf` at 1. Method: `-sqrt(2) erfcinv(2p)`.
+            ndtri(p) = special::Ndtri, erf, 4.0, ["2.5066282746310007 * exp(0.5 * y * y)"];
+
+            /// The gamma function.
+            ///
+            /// It is `inf` at `+0` and `-inf` at `-0`, NaN at the negative integers and `-inf`, and
+            /// finite up to 171.62. Method: Stirling's leading factor (DLMF 5.11.3) with a double-double
+            /// exponent, times piecewise polynomials; reflection (DLMF 5.5.3).
+            gamma(x) = special::Gamma, gamma, 4.0, ["y * digamma(x)"];
+
+            /// The sign of the gamma function: 1 or -1.
+            ///
+            /// At a zero it has the zero's sign, and it is NaN at the negative integers and `-inf`.
+            gammasgn(x) = special::Gammasgn, gamma, 4.0, ["0"];
+
             /// `ln |gamma(x)|`.
             ///
             /// It is `+0` at 1 and 2, and `inf` at the poles and at both infinities. At negative `x`
@@ -47,7 +176,81 @@ macro_rules! for_each_function {
             /// It is `-inf` at `+0`, `inf` at `-0`, and NaN at the negative integers and `-inf`. At
             /// negative `x` the error is in ULP of at least `max(1, |digamma(1 - x)|)`. Method:
             /// piecewise polynomials, the asymptotic series (DLMF 5.11.2) and reflection (DLMF 5.5.4).
-            digamma(x) = special::Digamma, gamma, 4.0, [""];
+            digamma(x) = special::Digamma, gamma, 4.0, ["trigamma(x)"];
+
+            /// The derivative of `digamma`.
+            ///
+            /// It is `inf` at 0, the negative integers and `-inf`, and `+0` at `inf`. Method: piecewise
+            /// polynomials, the asymptotic series (DLMF 5.15.8) and reflection (DLMF 5.15.6).
+            trigamma(x) = special::Trigamma, gamma, 4.0, ["polygamma(2, x)"];
+
+            /// Derivative number `n` of `digamma`, for a whole `n >= 0`; NaN for any other `n`.
+            ///
+            /// At the negative integers it is `inf` for odd `n`, and `-inf` for even `n > 0`. At negative
+            /// `x` the error is in ULP of at least `n! 2^(n+1)`. Method: `n! zeta(n + 1, x)`
+            /// (DLMF 25.11.12), with one exponent for both so that `n!` cannot overflow.
+            polygamma(n, x) = special::Polygamma, gamma, 16.0, ["", "polygamma(n + 1, x)"];
+
+            /// Hurwitz's zeta function, the sum of `(q + k)^-s` over `k >= 0`, for `s >= 1` and `q >= 0`.
+            ///
+            /// It is `inf` at `s = 1` and at `q = 0`. Method: nine terms, then the Euler-Maclaurin
+            /// formula (DLMF 25.11.5).
+            zeta(s, q) = special::Zeta, gamma, 16.0, ["zeta_grad_s(s, q)", "-s * zeta(s + 1, q)"];
+
+            /// The derivative of `zeta` in `s`.
+            ///
+            /// It is `-inf` at `s = 1`. It changes sign, so the error is in ULP of at least
+            /// `zeta(s, q)`. Method: that of `zeta`, differentiated.
+            zeta_grad_s(s, q) = special::ZetaGradS, gamma, 16.0, ["", "-zeta(s + 1, q) - s * zeta_grad_s(s + 1, q)"];
+
+            /// The logarithm of the beta function, for `a >= 0` and `b >= 0`.
+            ///
+            /// It is `inf` where an argument is 0, and `-inf` where one is infinite. The error is in ULP
+            /// of at least 1. Method: Stirling's formula (DLMF 5.11.3) for each gamma function, with the
+            /// large terms cancelled on paper.
+            betaln(a, b) = special::Betaln, gamma, 16.0, ["betaln_grad_a(a, b)", "betaln_grad_a(b, a)"];
+
+            /// The derivative of `betaln` in `a`, `digamma(a) - digamma(a + b)`, without cancellation.
+            ///
+            /// It is `-inf` at `a = 0`. Method: the recurrence (DLMF 5.5.2) and the asymptotic series
+            /// (DLMF 5.11.2), each differenced term by term.
+            betaln_grad_a(a, b) = special::BetalnGradA, gamma, 16.0, ["trigamma(a) - trigamma(a + b)", "-trigamma(a + b)"];
+
+            /// The modified Bessel function of the first kind and order 0.
+            ///
+            /// It is 1 at 0, and finite up to 713.98. Method: `i0e(x) exp(|x|)`.
+            i0(x) = special::I0, bessel, 4.0, ["i1(x)"];
+
+            /// The modified Bessel function of the first kind and order 1.
+            ///
+            /// It keeps the sign of a zero, and is finite up to 713.98. Method: `i1e(x) exp(|x|)`.
+            i1(x) = special::I1, bessel, 4.0, ["i1_grad(x)"];
+
+            /// `exp(-|x|) i0(x)`.
+            ///
+            /// It is `+0` at both infinities. Method: piecewise polynomials and the asymptotic series
+            /// (DLMF 10.40.1).
+            i0e(x) = special::I0e, bessel, 4.0, ["i0e_grad(x)"];
+
+            /// `exp(-|x|) i1(x)`.
+            ///
+            /// It keeps the sign of a zero, and is `+0` at `inf`. Method: as `i0e`.
+            i1e(x) = special::I1e, bessel, 4.0, ["i1e_grad(x)"];
+
+            /// The derivative of `i1`, `i0(x) - i1(x) / x`.
+            ///
+            /// It is 1/2 at 0. Method: `(i1e(|x|) + i1e_grad(x)) exp(|x|)`.
+            i1_grad(x) = special::I1Grad, bessel, 4.0, [""];
+
+            /// The derivative of `i0e`, without cancellation.
+            ///
+            /// It is 0 at the corner, `x = 0`. Method: as `i0e`.
+            i0e_grad(x) = special::I0eGrad, bessel, 4.0, ["i1e_grad(x) - sign(x) * y"];
+
+            /// The derivative of `i1e`, without cancellation.
+            ///
+            /// It is 1/2 at 0. Method: as `i0e`.
+            i1e_grad(x) = special::I1eGrad, bessel, 4.0, [""];
 
             /// How a draw `x` of the gamma law moves with its shape `a`, at a fixed quantile.
             ///

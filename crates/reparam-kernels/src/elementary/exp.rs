@@ -8,23 +8,23 @@ use crate::prelude::*;
 use crate::tables::exp::{LN_2, TAIL_DOUBLE, TAIL_SINGLE};
 
 /// Below this magnitude `2^k` and the result are normal numbers.
-const ORDINARY: f64 = 708.0;
+pub(super) const ORDINARY: f64 = 708.0;
 
 /// `x` as `k ln 2 + r`.
 #[derive(Clone, Copy)]
-struct Reduced<L: Lanes> {
-    k: Real<L>,
+pub(super) struct Reduced<L: Lanes> {
+    pub k: Real<L>,
     /// `2^k`, if that is normal.
-    power: Real<L>,
+    pub power: Real<L>,
     /// `r` but for the low part of `ln 2`; exact.
-    head: Real<L>,
-    r: Real<L>,
+    pub head: Real<L>,
+    pub r: Real<L>,
     /// `(exp(r) - 1 - r) / r^2`.
     tail: Real<L>,
 }
 
 #[inline(always)]
-fn reduce<L: Lanes>(x: Real<L>, p: impl Precision) -> Reduced<L> {
+pub(super) fn reduce<L: Lanes>(x: Real<L>, p: impl Precision) -> Reduced<L> {
     let biased = x.mul_add(LOG2_E, ROUNDER + 1023.0);
     let k = biased - (ROUNDER + 1023.0);
     let head = k.mul_add(-LN_2[0], x);
@@ -43,15 +43,20 @@ pub fn exp<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
 }
 stage!(pub Exp<P> = exp(x) -> 1);
 
+/// `e^x - 1` as `leading + rest scale`, for `x` from -40 to 708.
+#[inline(always)]
+pub(super) fn expm1_terms<L: Lanes>(x: Real<L>, p: impl Precision) -> [Real<L>; 3] {
+    let Reduced { k, power, head, r, tail } = reduce(x, p);
+    // Whenever it cancels, the leading sum is exact.
+    [power.mul_add(head, power - 1.0), tail.mul_add(r * r, k * -LN_2[1]), power]
+}
+
 /// `e^x - 1`.
 #[inline(always)]
 pub fn expm1<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     // Below -40 the result rounds to -1.
-    let Reduced { k, power, head, r, tail } = reduce(x.at_least(-40.0), p);
-    // Whenever it cancels, this sum is exact.
-    let leading = power.mul_add(head, power - 1.0);
-    let result = power.mul_add(tail.mul_add(r * r, k * -LN_2[1]), leading).copy_sign(x);
-    branch!(x.lt(ORDINARY), result, exp(x, p))
+    let [leading, rest, scale] = expm1_terms(x.at_least(-40.0), p);
+    branch!(x.lt(ORDINARY), rest.mul_add(scale, leading).copy_sign(x), exp(x, p))
 }
 stage!(pub Expm1<P> = expm1(x) -> 1);
 
@@ -74,4 +79,16 @@ pub fn exp_parts<L: Lanes>(x: Wide<L>, p: impl Precision) -> (Wide<L>, Real<L>) 
 pub fn times_exp<L: Lanes>(factor: Real<L>, x: Wide<L>, p: impl Precision) -> Real<L> {
     let (mantissa, k) = exp_parts(x, p);
     times_power_of_two(mantissa.high.mul_add(factor, mantissa.low * factor), k)
+}
+
+#[inline(always)]
+fn times_exp_of_parts<L: Lanes>(factor: Real<L>, high: Real<L>, low: Real<L>) -> Real<L> {
+    times_exp(factor, Wide { high, low }, Double)
+}
+stage!(TimesExp = times_exp_of_parts(factor, high, low) -> 1);
+
+/// [`times_exp`] as a shared subroutine.
+#[inline(always)]
+pub fn call_times_exp<L: Lanes>(factor: Real<L>, x: Wide<L>) -> Real<L> {
+    TimesExp.call([factor, x.high, x.low])[0]
 }

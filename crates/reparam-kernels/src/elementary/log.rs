@@ -57,21 +57,33 @@ fn log_rare<L: Lanes>(x: Real<L>) -> Real<L> {
 }
 stage!(LogRare = log_rare(x) -> 1);
 
+/// `ln(x 2^shift)` for a normalised `x` whose leading part is a positive normal number.
+#[inline(always)]
+pub fn log_of_wide<L: Lanes>(x: Wide<L>, shift: Option<Real<L>>, p: impl Precision) -> Real<L> {
+    let [k, f] = reduce(x.high);
+    let s = f / (f + 2.0);
+    // The low part divided by the high one: 1 / (1 + f) = 1 - 2s + 2s^2 - ...
+    let low = x.low * power_of_two(-k.at_most(1022.0));
+    let low = (low * s).mul_add(s.mul_add(2.0, -2.0), low);
+    let k = if let Some(shift) = shift { k + shift } else { k };
+    assemble([k, f, s], k.mul_add(LN_2[1], low), p)
+}
+
+#[inline(always)]
+fn log_of_parts<L: Lanes>(high: Real<L>, low: Real<L>, shift: Real<L>) -> Real<L> {
+    log_of_wide(Wide { high, low }, Some(shift), Double)
+}
+stage!(pub LogOfWide = log_of_parts(high, low, shift) -> 1);
+
 /// `ln(1 + x)`.
 #[inline(always)]
 pub fn log1p<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
-    let sum = x + 1.0;
+    // From 2^53 on the low part may be wrong, but is too small to matter.
+    let sum = Wide::ordered_sum(1.0, x);
     branch!(
-        sum.within(f64::MIN_POSITIVE, INFINITY),
-        {
-            let [k, f] = reduce(sum);
-            let s = f / (f + 2.0);
-            // What the sum lost, divided by it: 1 / (1 + f) = 1 - 2s + 2s^2 - ...
-            let lost = (x - (sum - 1.0)) * power_of_two(-k.at_most(200.0));
-            let lost = (lost * s).mul_add(s.mul_add(2.0, -2.0), lost);
-            assemble([k, f, s], k.mul_add(LN_2[1], lost), p).copy_sign(x)
-        },
-        LogRare.call([sum])[0]
+        sum.high.within(f64::MIN_POSITIVE, INFINITY),
+        log_of_wide(sum, None, p).copy_sign(x),
+        LogRare.call([sum.high])[0]
     )
 }
 stage!(pub Log1p<P> = log1p(x) -> 1);

@@ -27,14 +27,12 @@ pub fn wide_log<L: Lanes>(x: Real<L>) -> Wide<L> {
 
 #[inline(always)]
 fn wide_log_parts<L: Lanes>(x: Real<L>) -> [Real<L>; 2] {
-    let Wide { high, low } = wide_log(x);
-    [high, low]
+    wide_log(x).parts()
 }
 stage!(WideLog = wide_log_parts(x) -> 2);
 
 /// [`wide_log`] as a shared subroutine.
 #[inline(always)]
 pub fn call_wide_log<L: Lanes>(x: Real<L>) -> Wide<L> {
-    let [high, low] = WideLog.call([x]);
-    Wide { high, low }
+    Wide::from_parts(WideLog.call([x]))
 }

@@ -44,7 +44,7 @@ fn beyond_table<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
 #[inline(always)]
 fn reflect<L: Lanes>(x: Real<L>, of_size: Real<L>) -> Real<L> {
     let r = x - x.round();
-    let result = -log_normal((x * r).abs() * sinc_pi(r, Double), Double) - of_size;
+    let result = -log_normal((x * r).abs() * sinc_pi(r, Double).high, Double) - of_size;
     r.abs().gt(0.0).select(result, INFINITY)
 }
 stage!(Reflect = reflect(x, of_size) -> 1);

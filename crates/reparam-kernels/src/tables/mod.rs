@@ -5,6 +5,10 @@
 #![allow(clippy::approx_constant, clippy::excessive_precision)]
 
 #[rustfmt::skip]
+pub mod bessel;
+#[rustfmt::skip]
+pub mod erf;
+#[rustfmt::skip]
 pub mod exp;
 #[rustfmt::skip]
 pub mod gamma;

@@ -1,0 +1,121 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use clap::error::ErrorKind;
+use clap::{Args, Parser, Subcommand};
+use num_bigint::BigUint;
+
+use crate::sink::Dtype;
+
+/// Special functions, random samplers and their gradients.
+#[derive(Parser)]
+#[command(name = "reparam", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Evaluate a function on numbers or .npy files
+    #[command(after_help = "Example: reparam eval gamma_sample_grad 2.5 x.npy --out slopes.npy")]
+    Eval(Eval),
+    /// Draw from a law, and summarise or save the draws
+    #[command(after_help = "Example: reparam sample gamma 2.5 1 --size 1000000 --seed 1 --grad")]
+    Sample(Sample),
+    /// Show the instruction set, threads, GPU and catalogue, or describe one entry
+    Info {
+        /// A function or sampler
+        name: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// The function; `reparam info` lists them
+    pub name: String,
+    /// Numbers or .npy files, which broadcast as in NumPy
+    #[arg(value_name = "ARGS")]
+    pub arguments: Vec<OsString>,
+    /// Write a .npy file, and not one value on each line
+    #[arg(long, short, value_name = "FILE.npy")]
+    pub out: Option<PathBuf>,
+    /// The result's type [default: that of the files, or float64]
+    #[arg(long)]
+    pub dtype: Option<Dtype>,
+}
+
+#[derive(Args)]
+pub struct Sample {
+    /// The sampler; `reparam info` lists them
+    pub name: String,
+    /// Numbers or .npy files, which broadcast as in NumPy
+    #[arg(value_name = "PARAMS")]
+    pub parameters: Vec<OsString>,
+    /// How many draws, or a shape such as 100,3 [default: that of the files, or 1]
+    #[arg(long, short = 'n', value_delimiter = ',', value_parser = count)]
+    pub size: Option<Vec<u64>>,
+    /// A non-negative integer [default: from the operating system]
+    #[arg(long, value_parser = seed)]
+    pub seed: Option<BigUint>,
+    /// Also give the gradient in each parameter; a file gets them along a last axis
+    #[arg(long)]
+    pub grad: bool,
+    /// Write a .npy file, and not a summary
+    #[arg(long, short, value_name = "FILE.npy")]
+    pub out: Option<PathBuf>,
+    /// The type of the draws
+    #[arg(long, default_value = "float64")]
+    pub dtype: Dtype,
+    /// Start at this element of the call
+    #[arg(long, default_value = "0", value_parser = count)]
+    pub offset: u64,
+}
+
+/// A whole number, also as `1_000` or `1e9`.
+fn count(text: &str) -> Result<u64, &'static str> {
+    let digits = text.trim().replace('_', "");
+    let whole = |x: &f64| x.fract() == 0.0 && (0.0..=2f64.powi(53)).contains(x);
+    let scientific = || digits.parse().ok().filter(whole).map(|x| x as u64);
+    digits.parse().ok().or_else(scientific).ok_or("expected a whole number of at least 0")
+}
+
+fn seed(text: &str) -> Result<BigUint, &'static str> {
+    text.trim().parse().map_err(|_| "expected a whole number of at least 0")
+}
+
+/// Parses the process's arguments. Help and the version are printed here, and end the process.
+pub fn parse() -> Result<Command, String> {
+    // A leading space keeps `-1e-5` and `-inf` from being taken for options.
+    let protected = std::env::args_os().map(|argument| match argument.to_str() {
+        Some(text) if text.starts_with('-') && text.parse::<f64>().is_ok() => {
+            format!(" {text}").into()
+        }
+        _ => argument,
+    });
+    CommandLine::try_parse_from(protected).map(|line| line.command).map_err(|error| {
+        if !error.use_stderr()
+            || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
+        {
+            error.exit();
+        }
+        let text = error.to_string();
+        let end = ["\nUsage:", "\nFor more"].iter().filter_map(|mark| text.find(mark)).min();
+        text[..end.unwrap_or(text.len())].trim_start_matches("error: ").replace("' -", "'-")
+    })
+}
+
+/// The error for a name that is not among `names`, with the nearest that is.
+pub fn unknown<'a>(kind: &str, name: &str, names: impl Iterator<Item = &'a str>) -> anyhow::Error {
+    let typed = name.to_lowercase();
+    let closeness = |known: &&str| {
+        strsim::normalized_damerau_levenshtein(&typed, known) + strsim::jaro_winkler(&typed, known)
+    };
+    match names.max_by(|a, b| closeness(a).total_cmp(&closeness(b))) {
+        Some(nearest) => anyhow!("there is no {kind} '{name}'; did you mean '{nearest}'?"),
+        None => anyhow!("there is no {kind} '{name}'"),
+    }
+}

@@ -1,0 +1,56 @@
+//! `reparam eval`.
+
+use std::io::{BufWriter, IsTerminal, Write, stdout};
+
+use anyhow::{Result, ensure};
+use reparam::Executor;
+use reparam::catalogue::{Function, Output};
+
+use crate::arguments::{Eval, unknown};
+use crate::operand::{Operand, Operands};
+use crate::sink::NpyFile;
+use crate::stream::{catch_interrupts, in_chunks};
+
+pub fn run(command: &Eval) -> Result<()> {
+    let function = Function::named(&command.name)
+        .ok_or_else(|| unknown("function", &command.name, Function::all().map(Function::name)))?;
+    let (names, given) = (function.arguments(), command.arguments.len());
+    ensure!(
+        given == names.len(),
+        "{}({}) takes {} argument(s), but got {given}",
+        function.name(),
+        names.join(", "),
+        names.len(),
+    );
+    let parsed =
+        names.iter().zip(&command.arguments).map(|(name, text)| Operand::parse(name, text));
+    let mut operands = Operands::new(parsed.collect::<Result<_>>()?, None)?;
+    let dtype = command.dtype.unwrap_or(operands.dtype());
+    operands.each.iter_mut().for_each(|operand| operand.round_number(dtype));
+
+    let executor = Executor::current()?;
+    let create = |path| {
+        catch_interrupts();
+        NpyFile::create(path, dtype, &operands.shape)
+    };
+    let mut file = command.out.as_deref().map(create).transpose()?;
+    let mut text = BufWriter::new(stdout().lock());
+    let mut results = [Vec::new()];
+    in_chunks(operands.len, file.is_some() || !stdout().is_terminal(), |start, len| {
+        results[0].resize(len, 0.0);
+        let inputs = operands.load(start, len)?;
+        function.run(
+            executor,
+            dtype.precision(),
+            len,
+            &inputs,
+            &mut [Output::F64(&mut results[0])],
+        )?;
+        match &mut file {
+            Some(file) => file.write(&results),
+            None => Ok(results[0].iter().try_for_each(|&value| dtype.print(value, &mut text))?),
+        }
+    })?;
+    text.flush()?;
+    file.map_or(Ok(()), NpyFile::finish)
+}

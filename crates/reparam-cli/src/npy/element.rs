@@ -1,0 +1,68 @@
+//! The real types that a `.npy` file may hold.
+
+use anyhow::{Result, bail};
+use half::f16;
+use npyz::{DType, Endianness, TypeChar};
+
+/// A boolean, integer or float of any size and byte order.
+#[derive(Clone, Copy)]
+pub struct Element {
+    kind: TypeChar,
+    pub size: usize,
+    big_endian: bool,
+}
+
+impl Element {
+    pub fn of(dtype: &DType) -> Result<Self> {
+        if let DType::Plain(plain) = dtype
+            && let kind @ (TypeChar::Bool | TypeChar::Int | TypeChar::Uint | TypeChar::Float) =
+                plain.type_char()
+            && let size @ 1..=16 = plain.size_field() as usize
+        {
+            return Ok(Self { kind, size, big_endian: plain.endianness() == Endianness::Big });
+        }
+        bail!("its dtype {} is not a real number", dtype.descr())
+    }
+
+    /// The size of the narrowest float that NumPy would compute with; integers take a double.
+    pub fn float_size(self) -> usize {
+        if self.kind == TypeChar::Float { self.size } else { 8 }
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> f64 {
+        let mut padded = [0; 16];
+        padded[..self.size].copy_from_slice(bytes);
+        if self.big_endian {
+            padded[..self.size].reverse();
+        }
+        let bits = u128::from_le_bytes(padded);
+        let unused = 64usize.saturating_sub(8 * self.size);
+        match (self.kind, self.size) {
+            (TypeChar::Float, 2) => f16::from_bits(bits as u16).to_f64(),
+            (TypeChar::Float, 4) => f32::from_bits(bits as u32).into(),
+            (TypeChar::Float, 8) => f64::from_bits(bits as u64),
+            (TypeChar::Float, _) => long_double(bits),
+            (TypeChar::Int, _) => ((bits as i64) << unused >> unused) as f64,
+            _ => bits as u64 as f64,
+        }
+    }
+}
+
+/// The file does not say which `long double` it holds, so like NumPy we take it to be this
+/// machine's: 80 bits on x86, and otherwise 128.
+fn long_double(bits: u128) -> f64 {
+    let (top, significand) = if cfg!(any(target_arch = "x86", target_arch = "x86_64")) {
+        ((bits >> 64) as u16, u128::from(bits as u64) << 49)
+    } else {
+        ((bits >> 112) as u16, bits & ((1 << 112) - 1) | 1 << 112)
+    };
+    let size = match i32::from(top & 0x7FFF) {
+        0x7FFF if significand << 16 == 0 => f64::INFINITY,
+        0x7FFF => f64::NAN,
+        biased => {
+            let exponent = (biased - 16383 - 112).clamp(-2000, 2000);
+            significand as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2)
+        }
+    };
+    if top >> 15 == 1 { -size } else { size }
+}

@@ -1,0 +1,32 @@
+//! `erfcx(x) = exp(x^2) erfc(x)` and its derivative.
+//!
+//! For `x >= 0` both are tabulated, and then follow their asymptotic series (DLMF 7.12.1). Below 0,
+//! `erfcx(x) = 2 exp(x^2) - erfcx(-x)`.
+
+use crate::elementary::times_exp;
+use crate::prelude::*;
+use crate::tables::erf::*;
+
+const VALUE: Decaying = Decaying::new(ERFCX_DOUBLE, ERFCX_SINGLE, &ERFCX_TAIL_DOUBLE, 2);
+const SLOPE: Decaying =
+    Decaying::new(ERFCX_GRAD_DOUBLE, ERFCX_GRAD_SINGLE, &ERFCX_GRAD_TAIL_DOUBLE, 4);
+
+/// `erfcx x`.
+#[inline(always)]
+pub fn erfcx<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
+    let of_size = VALUE.at(x.abs(), p);
+    branch!(x.lt(0.0), times_exp(Real::splat(2.0), Wide::product(x, x), p) - of_size, of_size)
+}
+stage!(pub Erfcx<P> = erfcx(x) -> 1);
+
+/// `2 x erfcx(x) - 2 / sqrt(pi)`, which cancels as written.
+#[inline(always)]
+pub fn erfcx_grad<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
+    let of_size = SLOPE.at(x.abs(), p);
+    branch!(
+        x.lt(0.0),
+        times_exp(x.at_least(-99.0) * 4.0, Wide::product(x, x), p) + of_size,
+        of_size
+    )
+}
+stage!(pub ErfcxGrad<P> = erfcx_grad(x) -> 1);

@@ -1,0 +1,49 @@
+//! The inverses of `erf`, `erfc` and the normal distribution function.
+//!
+//! All come from `erfcinv(c)` on `(0, 1]`, which is tabulated in `c` down to 2^-10, and below that
+//! in `-ln c`. The pieces next to 1 are centred on that root.
+
+use crate::elementary::log;
+use crate::prelude::*;
+use crate::tables::erf::*;
+
+const CENTRE: Pieces = Pieces { start: pow2(-10), double: INVERSE_DOUBLE, single: INVERSE_SINGLE };
+const TAIL: Pieces =
+    Pieces { start: 4.0, double: INVERSE_TAIL_DOUBLE, single: INVERSE_TAIL_SINGLE };
+
+/// `erfcinv(c + low)` for `c <= 1`; NaN below 0.
+#[inline(always)]
+fn inverse<L: Lanes>(c: Real<L>, low: Option<Real<L>>, p: impl Precision) -> Real<L> {
+    // At `c = 1` the look-up runs off the table's end, and so reads its last row.
+    branch!(c.ge(CENTRE.start), Piece::at(c, c, low, CENTRE, p).value(), Tail(p).call([c])[0])
+}
+
+#[inline(always)]
+fn tail<L: Lanes>(c: Real<L>, p: impl Precision) -> Real<L> {
+    c.eq(0.0).select(INFINITY, piecewise(-log(c, p), TAIL, p))
+}
+stage!(Tail<P> = tail(c) -> 1);
+
+/// The inverse of `erf`.
+#[inline(always)]
+pub fn erfinv<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
+    let c = Wide::ordered_sum(1.0, -x.abs());
+    inverse(c.high, Some(c.low), p).copy_sign(x)
+}
+stage!(pub Erfinv<P> = erfinv(x) -> 1);
+
+/// The inverse of `erfc`.
+#[inline(always)]
+pub fn erfcinv<L: Lanes>(c: Real<L>, p: impl Precision) -> Real<L> {
+    inverse(c.at_most(2.0 - c), None, p).copy_sign(1.0 - c)
+}
+stage!(pub Erfcinv<P> = erfcinv(c) -> 1);
+
+/// The standard normal quantile.
+#[inline(always)]
+pub fn ndtri<L: Lanes>(q: Real<L>, p: impl Precision) -> Real<L> {
+    let doubled = inverse(q.at_most(1.0 - q) * 2.0, None, p) * 2.0;
+    // The low part of the constant is negative, so it must not meet an infinity.
+    doubled.mul_add(SQRT_HALF[0], doubled.at_most(99.0) * SQRT_HALF[1]).copy_sign(q - 0.5)
+}
+stage!(pub Ndtri<P> = ndtri(q) -> 1);

@@ -1,0 +1,41 @@
+//! The trigamma function, the derivative of digamma.
+//!
+//! | Region | Method |
+//! |---|---|
+//! | `1/16 <= x < 128` | piecewise polynomials |
+//! | `x >= 128` | the asymptotic series (DLMF 5.15.8) |
+//! | `abs(x) < 1/16` | `trigamma(1 + x) + 1/x^2` |
+//! | `x <= -1/16` | reflection (DLMF 5.15.6) |
+
+use crate::elementary::csc_pi_tail;
+use crate::prelude::*;
+use crate::tables::gamma::*;
+
+const PIECES: Pieces =
+    Pieces { start: TABLE_START, double: TRIGAMMA_DOUBLE, single: TRIGAMMA_SINGLE };
+
+/// `trigamma(x)`.
+#[inline(always)]
+pub fn trigamma<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
+    let reflected = x.le(-TABLE_START);
+    let y = reflected.select(1.0 - x, x);
+    let of_y = branch!(y.within(TABLE_START, TABLE_END), piecewise(y, PIECES, p), {
+        let inverse = 1.0 / y;
+        branch!(
+            y.lt(1.0),
+            fit!(y, p, TRIGAMMA_1P_DOUBLE, TRIGAMMA_1P_SINGLE) + inverse / y,
+            (fit!(inverse, p, TRIGAMMA_TAIL_DOUBLE, TRIGAMMA_TAIL_SINGLE) * inverse)
+                .mul_add(inverse, inverse)
+        )
+    });
+    branch!(reflected, Reflect.call([x, of_y])[0], of_y)
+}
+stage!(pub Trigamma<P> = trigamma(x) -> 1);
+
+/// `trigamma(x) = (pi / sin(pi x))^2 - trigamma(1 - x)`.
+#[inline(always)]
+fn reflect<L: Lanes>(x: Real<L>, of_complement: Real<L>) -> Real<L> {
+    let r = x - x.round();
+    r.abs().gt(0.0).select(1.0 / (r * r) + (csc_pi_tail(r, Double) - of_complement), INFINITY)
+}
+stage!(Reflect = reflect(x, of_complement) -> 1);

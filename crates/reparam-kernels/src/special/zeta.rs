@@ -1,0 +1,78 @@
+//! Hurwitz's zeta function, the sum of `(q + k)^-s` over `k >= 0`.
+//!
+//! Nine terms are summed, and the Euler-Maclaurin formula (DLMF 25.11.5) gives the rest. Its first
+//! neglected term is largest near `s = 2 (q + 9)`, where it is below 2^-58 of the sum.
+
+use crate::elementary::{Exp, Log, Log1p, call_times_exp, call_wide_log, exp, log1p};
+use crate::prelude::*;
+use crate::repeat;
+use crate::tables::gamma::EULER_MACLAURIN;
+
+const TERMS: u32 = 9;
+
+/// `q^s zeta(s, q) / max(q, 1)`, which cannot overflow, and its derivative in `s`.
+///
+/// A term `e^-t` is off by about `t e^-t` ULP of the first, so none needs a wide exponent.
+#[inline(always)]
+fn relative_sum<L: Lanes>(s: Real<L>, q: Real<L>, p: impl Precision) -> [Real<L>; 2] {
+    let (w, unit, inverse) = (q + TERMS as f64, 1.0 / q.at_least(1.0), 1.0 / q);
+    // Past this limit the series would overflow, and its factor has underflowed.
+    let (limited, step) = (s.at_most(w * 100.0), 1.0 / w);
+    let ratio = limited * step;
+    let (mut series, mut slope) = (Real::splat(EULER_MACLAURIN[8]), Real::splat(0.0));
+    unroll!(8, |back| {
+        let j = 8 - back.min(7);
+        let (odd, even) =
+            (step.mul_add((2 * j - 1) as f64, ratio), step.mul_add((2 * j) as f64, ratio));
+        slope = slope.mul_add(odd * even, series * (odd + even) * step);
+        series = series.mul_add(odd * even, EULER_MACLAURIN[j - 1]);
+    });
+    let integral = w * unit / (s - 1.0);
+    let rest = series.mul_add(ratio, 0.5).mul_add(unit, integral);
+    let rest_slope = slope.mul_add(ratio, series * step).mul_add(unit, -integral / (s - 1.0));
+    // Near `s = 1` the rest outweighs the first term, so its factor `(q/w)^s` must be accurate too.
+    let log_ratio = Log1p(p).call([(TERMS as f64 * inverse).at_most(pow2(1000))])[0];
+    let factor = Exp(p).call([(1.0 - s) * log_ratio])[0] * (q / w);
+    let rest = [factor * rest, factor * (-log_ratio).mul_add(rest, rest_slope)];
+    let [sum, sum_slope] = repeat!(TERMS - 1, rest, |k, [sum, sum_slope]| {
+        let log_ratio = log1p((((TERMS - 1) as f64 - k) * inverse).at_most(pow2(1000)), p);
+        let term = exp((-s * log_ratio).at_least(-700.0), p) * unit;
+        [sum + term, (-term).mul_add(log_ratio, sum_slope)]
+    });
+    [sum + unit, sum_slope]
+}
+stage!(pub RelativeZeta<P> = relative_sum(s, q) -> 2);
+
+/// `factor q^-s max(q, 1)`.
+#[inline(always)]
+fn unscale<L: Lanes>(factor: Real<L>, s: Real<L>, q: Real<L>) -> Real<L> {
+    call_times_exp(factor, call_wide_log(q) * (q.gt(1.0).select(1.0, 0.0) - s))
+}
+
+/// Larger values of `s` give the same results.
+const STEEPEST: f64 = 1e300;
+
+/// `inside` within the domain, `pole` on its edge, 0 at `q = inf`, and otherwise NaN.
+#[inline(always)]
+fn with_limits<L: Lanes>(s: Real<L>, q: Real<L>, inside: Real<L>, pole: f64) -> Real<L> {
+    let value = (s.eq(1.0) | q.eq(0.0)).select(pole, q.eq(INFINITY).select(0.0, inside));
+    (s.ge(1.0) & q.ge(0.0)).select(value, NAN)
+}
+
+#[inline(always)]
+fn zeta<L: Lanes>(s: Real<L>, q: Real<L>, p: impl Precision) -> Real<L> {
+    let s = s.at_most(STEEPEST);
+    with_limits(s, q, unscale(RelativeZeta(p).call([s, q])[0], s, q), INFINITY)
+}
+stage!(pub Zeta<P> = zeta(s, q) -> 1);
+
+#[inline(always)]
+fn zeta_grad_s<L: Lanes>(s: Real<L>, q: Real<L>, _: impl Precision) -> Real<L> {
+    let s = s.at_most(STEEPEST);
+    let [sum, slope] = RelativeZeta(Double).call([s, q]);
+    let inside = unscale((-Log(Double).call([q])[0]).mul_add(sum, slope), s, q);
+    // The first term, `-ln(q) q^-s`, has the other sign.
+    let limit = with_limits(s, q, inside, -INFINITY);
+    q.eq(0.0).select(-limit, limit)
+}
+stage!(pub ZetaGradS<P> = zeta_grad_s(s, q) -> 1);

@@ -1,0 +1,27 @@
+"""The modified Bessel functions of orders 0 and 1, scaled by `exp(-x)`."""
+
+from collections.abc import Callable, Iterator
+
+from flint import arb, ctx
+from mpmath import mp, mpf
+
+from . import fit, piecewise
+
+
+def of_both(combine: Callable[[arb, arb, arb], arb]) -> fit.Function:
+    """A function of x, i0e(x) and i1e(x)."""
+
+    def f(x: mpf) -> mpf:
+        with ctx.workprec(400):
+            at = arb(x)
+            return fit.from_arb(combine(at, *(at.bessel_i(n, scaled=True) for n in (0, 1))))
+
+    return f
+
+
+def items() -> Iterator[str]:
+    i1e_grad = of_both(lambda x, i0e, i1e: i0e - i1e - i1e / x)
+    yield from piecewise.decaying("I0E", "i0e(x)", of_both(lambda x, i0e, i1e: i0e), 0.5)
+    yield from piecewise.decaying("I1E", "i1e(x)", of_both(lambda x, i0e, i1e: i1e), 0.5, [0])
+    yield from piecewise.decaying("I0E_GRAD", "i0e'(x)", of_both(lambda x, i0e, i1e: i1e - i0e), 1.5)
+    yield from piecewise.decaying("I1E_GRAD", "i1e'(x)", i1e_grad, 1.5, [mp.findroot(i1e_grad, 1.5)])
