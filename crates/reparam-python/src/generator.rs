@@ -4,7 +4,6 @@ use numpy::npyffi::{_PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE};
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 use reparam::catalogue::{Input, Layout, Request, Sampler};
 use reparam::random::Shard;
 use reparam::{Error, Executor, Generator};
@@ -65,11 +64,7 @@ impl State {
             Sampler::named(name).ok_or_else(|| PyValueError::new_err("no such sampler"))?;
         let first = outputs.first().ok_or_else(|| PyValueError::new_err("no output"))?;
         let (py, shape) = (first.py(), first.shape().to_vec());
-        let shard = match (&offset[..], within) {
-            (&[offset], None) => Shard::range(offset, first.len()),
-            (offset, within) => Shard::block(&shape, offset, &within.unwrap_or_default()),
-        };
-        let shard = shard.map_err(raise)?;
+        let shard = shard(&shape, &offset, within)?;
         let precision = element(first)?.precision();
         let sources = parameters.iter().map(|value| Source::new(value, &shape));
         let sources = sources.collect::<PyResult<Vec<_>>>()?;
@@ -84,8 +79,21 @@ impl State {
             sampler.draw(Executor::current()?, || self.0.next_key(), request, &mut outputs)
         };
         let result = if shard.len() < RELEASE_FROM { draw() } else { py.detach(draw) };
-        result.map_err(|error| explain(error, sampler, &parameters, &shape))
+        let own_shape = |number: usize| {
+            let array = parameters[number].cast::<PyUntypedArray>();
+            array.map_or(Vec::new(), |array| array.shape().to_vec())
+        };
+        result.map_err(|error| explain(error, sampler, own_shape, &shape))
     }
+}
+
+/// The elements of a call that outputs of this shape hold.
+pub fn shard(shape: &[usize], offset: &[u64], within: Option<Vec<u64>>) -> PyResult<Shard> {
+    let shard = match (offset, within) {
+        (&[offset], None) => Shard::range(offset, shape.iter().product()),
+        (offset, within) => Shard::block(shape, offset, &within.unwrap_or_default()),
+    };
+    shard.map_err(raise)
 }
 
 /// A parameter: a Python float, or an array broadcast to the outputs' shape.
@@ -143,16 +151,15 @@ fn target(array: &Bound<'_, PyUntypedArray>, shape: &[usize]) -> PyResult<Stride
 }
 
 /// Gives a bad parameter's index in its own array, not in the flattened output.
-fn explain(
+pub fn explain(
     error: Error,
     sampler: &Sampler,
-    parameters: &[Bound<'_, PyAny>],
+    own_shape: impl Fn(usize) -> Vec<usize>,
     shape: &[usize],
 ) -> PyErr {
     let Error::Parameter { name, rule, value, mut index } = error else { return raise(error) };
     let number = sampler.parameters().iter().position(|parameter| parameter.name == name);
-    let array = number.and_then(|number| parameters[number].cast::<PyUntypedArray>().ok());
-    let own_shape = array.map_or(&[][..], |array| array.shape());
+    let own_shape = number.map(own_shape).unwrap_or_default();
     let mut own_index = vec![0; own_shape.len()];
     for (at, (&own, &len)) in
         own_index.iter_mut().rev().zip(own_shape.iter().rev().zip(shape.iter().rev()))
@@ -162,12 +169,8 @@ fn explain(
     let place = match &own_index[..] {
         [] => String::new(),
         [only] => format!(" at index {only}"),
-        _ => format!(" at index {}", tuple(parameters[0].py(), &own_index)),
+        _ => format!(" at index {own_index:?}").replace('[', "(").replace(']', ")"),
     };
     let value = format!("{value:?}").to_lowercase();
     PyValueError::new_err(format!("{name} must be {rule}, but is {value}{place}"))
-}
-
-fn tuple(py: Python<'_>, values: &[usize]) -> String {
-    PyTuple::new(py, values).map_or_else(|_| format!("{values:?}"), |tuple| tuple.to_string())
 }

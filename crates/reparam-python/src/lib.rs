@@ -1,5 +1,6 @@
 //! `reparam._core`: the ufuncs and the generator behind the Python package.
 
+mod cuda;
 mod generator;
 mod memory;
 mod ufunc;
@@ -14,6 +15,7 @@ fn raise(error: impl Into<Error>) -> PyErr {
     match error.into() {
         error @ Error::Allocation(_) => PyMemoryError::new_err(error.to_string()),
         error @ Error::Entropy(_) => PyOSError::new_err(error.to_string()),
+        Error::Cuda(error) => cuda::exception(error),
         error => PyValueError::new_err(error.to_string()),
     }
 }
@@ -53,6 +55,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     // A ufunc's loop cannot raise, so a bad setting must be found now.
     Executor::current().map_err(raise)?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    cuda::register(module)?;
     module.add_class::<generator::State>()?;
     module.add_function(wrap_pyfunction!(generator::samplers, module)?)?;
     module.add_function(wrap_pyfunction!(ufunc::ufuncs, module)?)?;

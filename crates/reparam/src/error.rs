@@ -55,6 +55,9 @@ pub enum Error {
     /// `REPARAM_SIMD` or `REPARAM_NUM_THREADS` is wrong.
     #[error(transparent)]
     Setting(#[from] SettingError),
+    /// A GPU could not be used.
+    #[error(transparent)]
+    Cuda(#[from] crate::cuda::Error),
 }
 
 impl Error {

@@ -13,6 +13,7 @@
 //!
 //! - [`special`] has the functions, of one value or of slices.
 //! - [`Generator`] has the samplers.
+//! - [`cuda`] has both on NVIDIA GPUs.
 //! - [`catalogue`] finds either by name, and runs it on arrays of any layout.
 //!
 //! `REPARAM_NUM_THREADS` and [`set_num_threads`] limit the threads.
@@ -22,6 +23,7 @@
 
 mod argument;
 pub mod catalogue;
+pub mod cuda;
 mod error;
 mod float;
 pub mod random;

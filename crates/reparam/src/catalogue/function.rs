@@ -1,6 +1,7 @@
 //! A function as data.
 
 use super::{Input, Output, Precision, Programs, check_operands, unindent};
+use crate::cuda::Kernel;
 use crate::{Error, Executor};
 
 /// One row of the catalogue of functions.
@@ -86,6 +87,11 @@ impl Function {
     /// function's value, and other functions of the catalogue.
     pub fn derivative(&self, number: usize) -> Option<&'static str> {
         self.derivatives.get(number).copied().filter(|formula| !formula.is_empty())
+    }
+
+    /// Its kernel for a GPU.
+    pub fn kernel(&self, precision: Precision) -> Kernel {
+        Kernel::function(self.name, self.programs.traced(precision))
     }
 
     /// Computes `len` elements.

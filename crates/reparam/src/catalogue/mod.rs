@@ -34,13 +34,20 @@ pub enum Precision {
     Single,
 }
 
-/// A plan compiled at each precision.
+/// A plan compiled at each precision, for each kind of device.
 #[derive(Debug)]
-struct Programs([Program; 2]);
+struct Programs {
+    cpu: [Program; 2],
+    cuda: [reparam_cuda::Program; 2],
+}
 
 impl Programs {
     fn at(&self, precision: Precision) -> &Program {
-        &self.0[precision as usize]
+        &self.cpu[precision as usize]
+    }
+
+    fn traced(&self, precision: Precision) -> reparam_cuda::Program {
+        self.cuda[precision as usize]
     }
 }
 
@@ -48,10 +55,16 @@ macro_rules! programs {
     ($module:ident::$plan:ident) => {{
         use reparam_cpu::Program;
         use reparam_kernels::precision::{Double, Single};
-        $crate::catalogue::Programs([
-            Program::of::<$module::$plan<Double>, _, _>(),
-            Program::of::<$module::$plan<Single>, _, _>(),
-        ])
+        $crate::catalogue::Programs {
+            cpu: [
+                Program::of::<$module::$plan<Double>, _, _>(),
+                Program::of::<$module::$plan<Single>, _, _>(),
+            ],
+            cuda: [
+                reparam_cuda::Program::of::<$module::$plan<Double>, _, _>(),
+                reparam_cuda::Program::of::<$module::$plan<Single>, _, _>(),
+            ],
+        }
     }};
 }
 use programs;

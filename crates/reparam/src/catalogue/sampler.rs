@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use reparam_cpu::{Draws, Program, with_standard_floats};
 
 use super::{Input, Output, Precision, Programs, Writer, check_operands, unindent};
+use crate::cuda::Kernel;
 use crate::random::{Key, Shard};
 use crate::{Error, Executor};
 
@@ -27,6 +28,7 @@ pub struct Sampler {
     parameters: &'static [ParameterRule],
     doc: &'static str,
     check: Program,
+    traced_check: reparam_cuda::Program,
     draws: Programs,
     with_grad: Programs,
 }
@@ -54,6 +56,7 @@ pub(crate) mod samplers {
                     }),*],
                     doc: concat!($($doc, "\n"),*),
                     check: Program::of::<check::$check, _, 1>(),
+                    traced_check: reparam_cuda::Program::of::<check::$check, _, 1>(),
                     draws: programs!(law::$draws),
                     with_grad: programs!(law::$with_grad),
                 }
@@ -101,6 +104,12 @@ impl Sampler {
         unindent(self.doc)
     }
 
+    /// Its kernel for a GPU, with or without gradients.
+    pub fn kernel(&self, precision: Precision, grad: bool) -> Kernel {
+        let programs = if grad { &self.with_grad } else { &self.draws };
+        Kernel::sampler(self.name, programs.traced(precision), self.traced_check)
+    }
+
     /// Draws into `outputs`: one for the draws, then either none or one for each gradient.
     ///
     /// This is the stateless entry. `key` is called once, after everything has been checked; pass
@@ -122,7 +131,12 @@ impl Sampler {
         Ok(())
     }
 
-    fn check(&self, executor: Executor, len: usize, parameters: &[Input<'_>]) -> Result<(), Error> {
+    pub(crate) fn check(
+        &self,
+        executor: Executor,
+        len: usize,
+        parameters: &[Input<'_>],
+    ) -> Result<(), Error> {
         let len = if parameters.iter().all(Input::is_constant) { 1 } else { len };
         let fault = FirstFault(AtomicU64::new(u64::MAX));
         executor.run(&self.check, len, parameters, &mut [Output::Writer(&fault)], None);

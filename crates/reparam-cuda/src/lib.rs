@@ -1,0 +1,22 @@
+//! The CUDA back end of reparam.
+//!
+//! A [`Program`] follows a plan with lanes that record what is done to them, and so writes it out as
+//! CUDA C. A [`Kernel`] adds the loads and stores for its operands. A [`Stream`] compiles that with
+//! NVRTC on first use, and launches it. Nothing of CUDA is needed until then.
+//!
+//! This crate is a part of `reparam`, whose API is the stable one.
+
+mod element;
+mod error;
+mod kernel;
+mod operand;
+mod runtime;
+mod signature;
+mod trace;
+
+pub use cudarc;
+pub use element::{Element, Scalar};
+pub use error::Error;
+pub use kernel::{Kernel, Program};
+pub use operand::{Input, Output, View};
+pub use runtime::{Buffer, Compiler, DeviceInfo, Fault, Launch, Stream, add_nvrtc_folder, devices};

@@ -1,0 +1,120 @@
+//! Where a kernel's inputs come from and its outputs go.
+
+use cudarc::driver::{CudaStream, DevicePtr, DevicePtrMut, SyncOnDrop};
+use reparam_cpu::Layout;
+
+use crate::{Element, Error, Scalar};
+
+/// Elements in a device's memory. By itself this grants no access to them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct View {
+    /// The device's number.
+    pub device: usize,
+    /// The address that offsets count from.
+    pub base: u64,
+    /// The type of the elements.
+    pub element: Element,
+    /// The offset of each element, in bytes.
+    pub layout: Layout,
+    /// The number of elements.
+    pub len: usize,
+}
+
+impl View {
+    pub(crate) fn contiguous(device: usize, base: u64, element: Element, len: usize) -> Self {
+        Self { device, base, element, layout: Layout::linear(0, element.size() as i64), len }
+    }
+
+    /// The element at this position alone.
+    pub(crate) fn element_at(&self, position: usize) -> Self {
+        let base = self.base.wrapping_add_signed(self.layout.offset(position));
+        Self::contiguous(self.device, base, self.element, 1)
+    }
+
+    /// Refuses what would fault on the device, which ruins its context for the whole process.
+    pub(crate) fn check(&self, name: &str, device: usize, len: usize) -> Result<(), Error> {
+        let strides = self.layout.inner_axes().iter().map(|&(_, stride)| stride);
+        let mut offsets =
+            strides.chain([self.layout.outer_stride(), self.layout.first(), self.base as i64]);
+        let fault = if self.device != device {
+            format!("is on device {}, but the call is on device {device}: move it", self.device)
+        } else if self.len != len {
+            format!("has {} elements, but the output has {len}", self.len)
+        } else if len > 0 && offsets.any(|offset| offset % self.element.size() as i64 != 0) {
+            "is not aligned to the size of its elements: copy it".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::Operand(format!("{name} {fault}")))
+    }
+}
+
+pub(crate) enum Source {
+    Value(f64),
+    Memory(View),
+}
+
+/// One input of a kernel.
+pub struct Input<'a> {
+    pub(crate) source: Source,
+    _records_the_read: Option<SyncOnDrop<'a>>,
+}
+
+impl<'a> Input<'a> {
+    /// One value for all elements.
+    pub fn value(value: f64) -> Self {
+        Self { source: Source::Value(value), _records_the_read: None }
+    }
+
+    /// A slice, to be read on `stream` after earlier writes to it.
+    pub fn slice<T: Scalar>(
+        slice: &'a (impl DevicePtr<T> + ?Sized),
+        stream: &'a CudaStream,
+    ) -> Self {
+        let (base, record) = slice.device_ptr(stream);
+        let device = slice.stream().context().ordinal();
+        let view = View::contiguous(device, base, T::INPUT, slice.len());
+        Self { source: Source::Memory(view), _records_the_read: Some(record) }
+    }
+
+    /// Any memory.
+    ///
+    /// # Safety
+    /// Every element of the view must be readable when the kernels that are given it run.
+    pub unsafe fn from_raw(view: View) -> Self {
+        Self { source: Source::Memory(view), _records_the_read: None }
+    }
+
+    /// The value, if it is on the host.
+    pub fn as_value(&self) -> Option<f64> {
+        match self.source {
+            Source::Value(value) => Some(value),
+            Source::Memory(_) => None,
+        }
+    }
+}
+
+/// One output of a kernel.
+pub struct Output<'a> {
+    pub(crate) view: View,
+    _records_the_write: Option<SyncOnDrop<'a>>,
+}
+
+impl<'a> Output<'a> {
+    /// A slice, to be written on `stream` after earlier uses of it.
+    pub fn slice<T: Scalar>(slice: &'a mut impl DevicePtrMut<T>, stream: &'a CudaStream) -> Self {
+        let (device, len) = (slice.stream().context().ordinal(), slice.len());
+        let (base, record) = slice.device_ptr_mut(stream);
+        let view = View::contiguous(device, base, T::OUTPUT, len);
+        Self { view, _records_the_write: Some(record) }
+    }
+
+    /// Any memory.
+    ///
+    /// # Safety
+    /// Every element of the view must be writable when the kernels that are given it run. It may
+    /// share memory with another operand only as the element of an input at the same position.
+    pub unsafe fn from_raw(view: View) -> Self {
+        Self { view, _records_the_write: None }
+    }
+}

@@ -1,0 +1,23 @@
+//! Compiling and launching. The driver and NVRTC are loaded on first use.
+
+mod buffer;
+mod cache;
+mod device;
+mod driver;
+mod nvrtc;
+mod search;
+mod stream;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use buffer::Buffer;
+pub use device::{DeviceInfo, devices};
+pub use nvrtc::Compiler;
+pub(crate) use nvrtc::OPTIONS;
+pub use search::add_nvrtc_folder;
+pub use stream::{Fault, Launch, Stream};
+
+/// No update here can be left half done, so a poisoned lock is as good as any.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

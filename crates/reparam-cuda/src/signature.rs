@@ -1,0 +1,141 @@
+//! A kernel's one parameter: its C type, and the words that fill it.
+//!
+//! A kernel is compiled for the types of its operands and their numbers of axes, so that it decides
+//! none of that at run time. The structs named here are in `prelude.cuh`.
+
+use reparam_cpu::Layout;
+use reparam_kernels::philox::Key;
+
+use crate::operand::Source;
+use crate::{Element, View};
+
+/// How a kernel reaches one operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Access {
+    Value,
+    Contiguous(Element),
+    Strided { element: Element, inner_axes: usize },
+    FirstFault,
+}
+
+impl Access {
+    fn c_type(self) -> String {
+        match self {
+            Self::Value => "Value".into(),
+            Self::Contiguous(element) => format!("Contiguous<{}>", element.c_type()),
+            Self::Strided { element, inner_axes } => {
+                format!("Strided<{}, {inner_axes}>", element.c_type())
+            }
+            Self::FirstFault => "FirstFault".into(),
+        }
+    }
+}
+
+/// All that a kernel's source needs to know of its operands.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Signature {
+    /// For a sampler, the number of inner axes of the shard.
+    pub shard: Option<usize>,
+    pub inputs: Vec<Access>,
+    pub outputs: Vec<Access>,
+}
+
+impl Signature {
+    /// The struct whose fields [`Arguments`] fills.
+    pub fn declaration(&self) -> String {
+        let mut text = String::from("struct Arguments {\n  u64 len;\n");
+        if let Some(inner_axes) = self.shard {
+            text += &format!("  u64 key, spare;\n  Layout<{inner_axes}> elements;\n");
+        }
+        for (prefix, operands) in [("in", &self.inputs), ("out", &self.outputs)] {
+            for (number, access) in operands.iter().enumerate() {
+                text += &format!("  {} {prefix}{number};\n", access.c_type());
+            }
+        }
+        text + "};\n"
+    }
+}
+
+/// A signature, and the values of its fields. Add the inputs before the outputs.
+pub struct Arguments {
+    pub signature: Signature,
+    pub words: Vec<u64>,
+}
+
+impl Arguments {
+    pub fn new(len: usize, elements: Option<&Layout>) -> Self {
+        let mut this = Self { signature: Signature::default(), words: vec![len as u64] };
+        if let Some(elements) = elements {
+            this.words.extend([0, 0]);
+            this.signature.shard = Some(this.layout(elements));
+        }
+        this
+    }
+
+    pub fn set_key(&mut self, Key { key, spare }: Key) {
+        if self.signature.shard.is_some() {
+            self.words[1..3].copy_from_slice(&[key, spare.into()]);
+        }
+    }
+
+    pub fn input(&mut self, source: &Source) {
+        let access = match source {
+            Source::Memory(view) => self.view(view),
+            Source::Value(value) => {
+                self.words.push(value.to_bits());
+                Access::Value
+            }
+        };
+        self.signature.inputs.push(access);
+    }
+
+    pub fn output(&mut self, view: &View) {
+        let access = self.view(view);
+        self.signature.outputs.push(access);
+    }
+
+    /// Adds the word at `address` as the output of a check.
+    pub fn first_fault(&mut self, address: u64) {
+        self.words.push(address);
+        self.signature.outputs.push(Access::FirstFault);
+    }
+
+    fn view(&mut self, &View { base, element, ref layout, len, .. }: &View) -> Access {
+        if len == 1 || layout.step() == Some(element.size() as i64) {
+            self.words.push(base.wrapping_add_signed(layout.first()));
+            return Access::Contiguous(element);
+        }
+        self.words.push(base);
+        Access::Strided { element, inner_axes: self.layout(layout) }
+    }
+
+    fn layout(&mut self, layout: &Layout) -> usize {
+        self.words.extend([layout.first() as u64, layout.outer_stride() as u64]);
+        let axes = layout.inner_axes();
+        self.words.extend(axes.iter().flat_map(|&(len, stride)| [len as u64, stride as u64]));
+        axes.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_follow_the_declared_fields() {
+        let mut arguments = Arguments::new(6, Some(&Layout::linear(1 << 40, 1)));
+        let layout = Layout::new(4, [(2, -4), (3, 8)].into_iter());
+        let strided = View { device: 0, base: 0x1000, element: Element::F32, layout, len: 6 };
+        arguments.input(&Source::Value(2.5));
+        arguments.input(&Source::Memory(strided));
+        arguments.output(&View::contiguous(0, 0x2000, Element::Bf16, 6));
+        arguments.set_key(Key { key: 7, spare: 9 });
+        assert_eq!(
+            arguments.signature.declaration(),
+            "struct Arguments {\n  u64 len;\n  u64 key, spare;\n  Layout<0> elements;\n  \
+             Value in0;\n  Strided<float, 1> in1;\n  Contiguous<BFloat> out0;\n};\n"
+        );
+        let (value, back) = (2.5f64.to_bits(), -4i64 as u64);
+        assert_eq!(arguments.words, [6, 7, 9, 1 << 40, 1, value, 0x1000, 4, back, 3, 8, 0x2000]);
+    }
+}

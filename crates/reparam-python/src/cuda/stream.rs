@@ -1,0 +1,103 @@
+//! Launching the catalogue's entries.
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use reparam::catalogue::{Function, Layout, Precision, Sampler};
+use reparam::cuda::{Input, Kernel, Output, Request, Stream};
+use reparam::random::Key;
+
+use super::tensor::CudaTensor;
+use crate::generator::{State, explain, shard};
+use crate::raise;
+
+/// A stream that an array library has lent for one call.
+#[pyclass(frozen, module = "reparam._core")]
+pub struct CudaStream(Stream<'static>);
+
+#[derive(FromPyObject)]
+enum Operand<'py> {
+    Array(Bound<'py, CudaTensor>),
+    Number(f64),
+}
+
+fn inputs<'a>(operands: &'a [Operand<'_>], shape: &[usize]) -> PyResult<Vec<Input<'a>>> {
+    let mut inputs = Vec::new();
+    for operand in operands {
+        match operand {
+            Operand::Array(tensor) => inputs.extend(tensor.get().inputs(shape)?),
+            Operand::Number(value) => inputs.push(Input::value(*value)),
+        }
+    }
+    Ok(inputs)
+}
+
+#[pymethods]
+impl CudaStream {
+    #[new]
+    fn new(py: Python<'_>, device: usize, handle: usize) -> PyResult<Self> {
+        // SAFETY: the package passes the legacy stream, or a library's current one for this device,
+        // and drops the result before that call returns.
+        py.detach(|| unsafe { Stream::from_raw(device, handle) }).map(Self).map_err(raise)
+    }
+
+    fn synchronize(&self, py: Python<'_>) -> PyResult<()> {
+        py.detach(|| self.0.synchronize()).map_err(raise)
+    }
+
+    /// Copies an array into another of its shape, which has the type of a result.
+    fn copy(&self, py: Python<'_>, source: &CudaTensor, target: &CudaTensor) -> PyResult<()> {
+        let shape = &target.shape;
+        for (input, output) in source.inputs(shape)?.zip(target.outputs(shape)?) {
+            let (all, inputs, outputs) = (Layout::default(), [input], [output]);
+            let copy = || {
+                let (elements, inputs) = ((shape.iter().product(), &all), (&inputs[..], |_| "x"));
+                self.0.prepare(&Kernel::COPY, elements, inputs, &outputs)?.start(Key::default())
+            };
+            py.detach(copy).map_err(raise)?;
+        }
+        Ok(())
+    }
+
+    fn evaluate(
+        &self,
+        py: Python<'_>,
+        name: &str,
+        arguments: Vec<Operand<'_>>,
+        out: &CudaTensor,
+    ) -> PyResult<()> {
+        let function =
+            Function::named(name).ok_or_else(|| PyValueError::new_err("no such function"))?;
+        let (inputs, len) = (inputs(&arguments, &out.shape)?, out.shape.iter().product());
+        let (outputs, precision): (Vec<Output>, Precision) =
+            (out.outputs(&out.shape)?.collect(), out.precision());
+        py.detach(|| function.launch(self.0, precision, len, &inputs, &outputs)).map_err(raise)
+    }
+
+    fn draw(
+        &self,
+        state: &State,
+        name: &str,
+        parameters: Vec<Operand<'_>>,
+        outputs: Vec<Bound<'_, CudaTensor>>,
+        placement: (Vec<u64>, Option<Vec<u64>>),
+        validate: bool,
+    ) -> PyResult<()> {
+        let sampler =
+            Sampler::named(name).ok_or_else(|| PyValueError::new_err("no such sampler"))?;
+        let first = outputs.first().ok_or_else(|| PyValueError::new_err("no output"))?;
+        let (py, shape, precision) = (first.py(), &first.get().shape, first.get().precision());
+        let shard = shard(shape, &placement.0, placement.1)?;
+        let inputs = inputs(&parameters, shape)?;
+        let mut targets = Vec::new();
+        for output in &outputs {
+            targets.extend(output.get().outputs(shape)?);
+        }
+        let request = Request { precision, shard: &shard, parameters: &inputs, validate };
+        let own_shape = |number: usize| match parameters.get(number) {
+            Some(Operand::Array(tensor)) => tensor.get().shape.clone(),
+            _ => Vec::new(),
+        };
+        py.detach(|| sampler.launch(self.0, || state.0.next_key(), request, &targets))
+            .map_err(|error| explain(error, sampler, own_shape, shape))
+    }
+}

@@ -1,0 +1,142 @@
+//! Another library's array, borrowed through DLPack.
+
+use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
+use pyo3::ffi;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use reparam::catalogue::{Layout, Precision};
+use reparam::cuda::{Element, Input, Output, View};
+
+use super::dlpack::{self, DTYPES, Dtype, Managed, Versioned};
+
+/// An array on a GPU.
+///
+/// It holds the capsule and does not consume it, so the producer's own destructor releases the
+/// array when this is dropped.
+#[pyclass(frozen, module = "reparam._core")]
+pub struct CudaTensor {
+    _capsule: Py<PyAny>,
+    #[pyo3(get)]
+    device: usize,
+    #[pyo3(get)]
+    address: u64,
+    /// In bytes.
+    #[pyo3(get)]
+    strides: Vec<i64>,
+    #[pyo3(get)]
+    writable: bool,
+    pub shape: Vec<usize>,
+    dtype: Dtype,
+}
+
+/// The tensor in a capsule, and its flags.
+fn open<'a>(name: &str, capsule: &'a Bound<'_, PyAny>) -> PyResult<(&'a dlpack::Tensor, u64)> {
+    // SAFETY: by the protocol, a capsule of either name holds that struct for as long as it lives.
+    // Every version of the second starts with its major number.
+    unsafe {
+        let pointer = |name: &std::ffi::CStr| {
+            let valid = ffi::PyCapsule_IsValid(capsule.as_ptr(), name.as_ptr()) != 0;
+            valid.then(|| ffi::PyCapsule_GetPointer(capsule.as_ptr(), name.as_ptr()))
+        };
+        if let Some(managed) = pointer(dlpack::CAPSULE) {
+            return Ok((&(*managed.cast::<Managed>()).tensor, 0));
+        }
+        if let Some(versioned) = pointer(dlpack::VERSIONED_CAPSULE)
+            && *versioned.cast::<u32>() == 1
+        {
+            let versioned = &*versioned.cast::<Versioned>();
+            return Ok((&versioned.tensor, versioned.flags));
+        }
+    }
+    Err(PyBufferError::new_err(format!("{name} gave no unused capsule of DLPack 0 or 1")))
+}
+
+#[pymethods]
+impl CudaTensor {
+    #[new]
+    fn new(name: &str, capsule: Bound<'_, PyAny>) -> PyResult<Self> {
+        let (tensor, flags) = open(name, &capsule)?;
+        if ![dlpack::CUDA, dlpack::CUDA_MANAGED].contains(&tensor.device_type) {
+            return Err(PyTypeError::new_err(format!("{name} is not on a CUDA device")));
+        }
+        let dlpack::Tensor { code, bits, lanes, .. } = *tensor;
+        let same = |dtype: &Dtype| (dtype.code, 8 * dtype.size(), 1) == (code, bits.into(), lanes);
+        let dtype = DTYPES.into_iter().find(same).ok_or_else(|| {
+            PyTypeError::new_err(format!(
+                "{name} has an unsupported dtype (DLPack code {code}, {bits} bits): \
+                 convert it to float32 or float64"
+            ))
+        })?;
+        let axes = |values: *const i64| -> Vec<i64> {
+            // SAFETY: the shape, and the strides unless null, have `ndim` entries.
+            (0..tensor.ndim.max(0) as usize).map(|axis| unsafe { *values.add(axis) }).collect()
+        };
+        let shape = axes(tensor.shape);
+        let strides =
+            if tensor.strides.is_null() { dlpack::c_strides(&shape) } else { axes(tensor.strides) };
+        Ok(Self {
+            device: tensor.device as usize,
+            address: (tensor.data as u64).wrapping_add(tensor.byte_offset),
+            strides: strides.iter().map(|step| step.wrapping_mul(dtype.size() as i64)).collect(),
+            writable: flags & (dlpack::READ_ONLY | dlpack::IS_COPIED) == 0,
+            shape: shape.iter().map(|&len| len as usize).collect(),
+            dtype,
+            _capsule: capsule.unbind(),
+        })
+    }
+
+    #[getter]
+    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, &self.shape)
+    }
+
+    #[getter]
+    fn dtype(&self) -> &'static str {
+        self.dtype.name
+    }
+
+    #[getter]
+    fn itemsize(&self) -> usize {
+        self.dtype.size()
+    }
+}
+
+impl CudaTensor {
+    /// The precision that a result of this type needs.
+    pub fn precision(&self) -> Precision {
+        match self.dtype.element {
+            Element::F32 | Element::F16 | Element::Bf16 => Precision::Single,
+            _ => Precision::Double,
+        }
+    }
+
+    /// The array, or its real and imaginary parts, broadcast to `shape`.
+    fn views(&self, element: Element, shape: &[usize]) -> PyResult<impl Iterator<Item = View>> {
+        let layout = Layout::broadcast(&self.shape, &self.strides, shape)
+            .ok_or_else(|| PyValueError::new_err("an array does not broadcast to the output"))?;
+        let (device, len) = (self.device, shape.iter().product());
+        Ok((0..self.dtype.parts).map(move |part| {
+            let base = self.address + (part * element.size()) as u64;
+            View { device, base, element, layout: layout.clone(), len }
+        }))
+    }
+
+    pub fn inputs(&self, shape: &[usize]) -> PyResult<impl Iterator<Item = Input<'_>>> {
+        // SAFETY: a view names only the array's own elements. The package launches on the stream
+        // that orders the array's release, or else waits for the kernel before it lets go.
+        Ok(self.views(self.dtype.element, shape)?.map(|view| unsafe { Input::from_raw(view) }))
+    }
+
+    /// An `int64` result is a count, whose bits pass unchanged.
+    pub fn outputs(&self, shape: &[usize]) -> PyResult<impl Iterator<Item = Output<'_>>> {
+        if !self.writable || self.shape != shape {
+            return Err(PyValueError::new_err("out must be writable, and of the result's shape"));
+        }
+        let element = match self.dtype.element {
+            Element::I64 => Element::Bits,
+            element => element,
+        };
+        // SAFETY: as for inputs; and the package has copied or refused any operand that overlaps.
+        Ok(self.views(element, shape)?.map(|view| unsafe { Output::from_raw(view) }))
+    }
+}

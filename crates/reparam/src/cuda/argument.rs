@@ -1,0 +1,33 @@
+//! Arguments that are either one value or a device slice.
+
+use super::cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
+use super::{Input, Scalar};
+
+/// One value of type `T` for all elements, or a reference to a device slice with one for each.
+pub trait Argument<'a, T> {
+    /// The argument as an input of a kernel on `stream`.
+    fn input(self, stream: &'a CudaStream) -> Input<'a>;
+}
+
+impl<'a> Argument<'a, f64> for f64 {
+    fn input(self, _: &'a CudaStream) -> Input<'a> {
+        Input::value(self)
+    }
+}
+
+impl<'a> Argument<'a, f32> for f32 {
+    fn input(self, _: &'a CudaStream) -> Input<'a> {
+        Input::value(self.into())
+    }
+}
+
+macro_rules! slices {
+    ($($slice:ty),*) => {$(
+        impl<'a, T: Scalar> Argument<'a, T> for &'a $slice {
+            fn input(self, stream: &'a CudaStream) -> Input<'a> {
+                Input::slice(self, stream)
+            }
+        }
+    )*};
+}
+slices!(CudaSlice<T>, CudaView<'_, T>, CudaViewMut<'_, T>);

@@ -1,0 +1,26 @@
+//! The functions over device slices.
+//!
+//! Each writes into its last argument. Any other may be a slice of that length or a single value.
+//! Unequal lengths are an error, with nothing written.
+
+use super::cudarc::driver::{CudaStream, DevicePtrMut};
+use super::{Argument, Output, Scalar, Stream};
+use crate::catalogue::functions;
+use crate::{Error, Float};
+
+macro_rules! functions {
+    ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
+        = $module:ident::$plan:ident, $group:ident, $bound:literal, $derivatives:tt;)*) => {$(
+        #[doc = concat!("[`", stringify!($name), "`](crate::special::", stringify!($name), ") of each element.")]
+        pub fn $name<'a, T: Float + Scalar>(
+            stream: &'a CudaStream,
+            $($argument: impl Argument<'a, T>,)+
+            out: &mut impl DevicePtrMut<T>,
+        ) -> Result<(), Error> {
+            let (len, inputs) = (out.len(), [$($argument.input(stream)),+]);
+            let outputs = [Output::slice(out, stream)];
+            functions::$name.launch(Stream::new(stream)?, T::PRECISION, len, &inputs, &outputs)
+        }
+    )*};
+}
+reparam_kernels::for_each_function!(functions);

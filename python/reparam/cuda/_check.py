@@ -1,0 +1,130 @@
+"""Compares a GPU with the CPU, bit for bit, on every entry of the catalogue."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core, cuda, random, special
+from .._arguments import PARAMETER_NAMES
+from ._array import DeviceArray
+
+Array = NDArray[Any]
+
+FUNCTIONS = {name: len(arguments) for name, arguments, *_ in _core.functions()}
+DTYPES = (np.float64, np.float32)
+
+_EDGES = [0.0, 5e-324, 1e-310, 1e-300, 1e-40, 1e-9, 0.5, 1.0, 2.0, 1e18, 3e38, 1e308, np.inf]
+_SPECIAL = np.array([*_EDGES, *(-x for x in _EDGES), np.nan])
+_ORDINARY = np.array([0.01, 0.1, 0.3, 0.7, 0.99, 1.5, 2.5, 3, 7, 12, 40, 300, 1e4, 1e9, -0.4, -3])
+
+
+def function_arguments(arity: int, dtype: Any, count: int) -> list[Array]:
+    """Every combination of special values, and `count` rows each of several ordinary kinds."""
+    rng, size = np.random.default_rng(arity), (count, arity)
+    kinds = [
+        rng.random(size),
+        rng.uniform(-12, 12, size),
+        rng.integers(-3, 60, size),
+        np.exp(rng.uniform(-7, 7, size)),
+        np.exp(rng.uniform(-7, 16, (count, 1))) * rng.normal(1, 0.05, size),
+        np.exp(rng.uniform(-745, 709, size)) * rng.choice([-1, 1, 1], size),
+    ]
+    mixed = np.choose(rng.integers(len(kinds), size=(4 * count, arity)), np.tile(kinds, (4, 1)))
+    rows = np.concatenate([list(product(_SPECIAL, repeat=arity)), *kinds, mixed])
+    with np.errstate(over="ignore"):
+        return [column.astype(dtype) for column in rows.T]
+
+
+@cache
+def sampler_parameters(name: str) -> tuple[Array, Array]:
+    """Rows of ordinary and special parameters: those that the CPU takes, and those it refuses."""
+    pool = np.concatenate([_ORDINARY, _SPECIAL])
+    rows = np.array(list(product(pool, repeat=len(PARAMETER_NAMES[name]))))
+    draw = getattr(random.default_rng(0), name)
+
+    def is_valid(row: list[float]) -> bool:
+        try:
+            draw(*row)
+        except ValueError:
+            return False
+        return True
+
+    valid = np.array([is_valid(row) for row in rows.tolist()])
+    return rows[valid], rows[~valid]
+
+
+def differences(what: str, got: DeviceArray, wanted: Array, at: Sequence[Array]) -> Iterator[str]:
+    """Describes the first element whose bits differ, if one does. Any NaN equals any other."""
+    found = got.to_numpy()
+    if (found.dtype, found.shape) != (wanted.dtype, wanted.shape):
+        yield f"{what}: {found.dtype}{found.shape}, and on the CPU {wanted.dtype}{wanted.shape}"
+        return
+    bits = f"u{wanted.itemsize}"
+    differ = (found.view(bits) != wanted.view(bits)) & ((found == found) | (wanted == wanted))
+    if differ.any():
+        k = int(differ.argmax())
+        yield (
+            f"{what}: {differ.sum()} of {differ.size} differ; element {k}, at"
+            f" {[float(x[k]) for x in at]}, is {found[k]!r}, and on the CPU {wanted[k]!r}"
+        )
+
+
+def compare_function(name: str, arguments: Sequence[Array], device: int = 0) -> Iterator[str]:
+    got = getattr(cuda, name)(*(DeviceArray.from_numpy(x, device) for x in arguments))
+    return differences(str(arguments[0].dtype), got, getattr(special, name)(*arguments), arguments)
+
+
+def check_function(name: str, count: int, device: int = 0) -> Iterator[str]:
+    for dtype in DTYPES:
+        yield from compare_function(name, function_arguments(FUNCTIONS[name], dtype, count), device)
+
+
+def check_sampler(name: str, count: int, device: int = 0) -> Iterator[str]:
+    valid, invalid = sampler_parameters(name)
+    size = max(10 * count, len(valid))
+    upload = partial(DeviceArray.from_numpy, device=device)
+    columns = list(valid[np.arange(size) % len(valid)].T)
+    on_device = list(map(upload, columns))
+    on_gpu = getattr(cuda.default_rng(1, device=device), name)
+    on_cpu = getattr(random.default_rng(1), name)
+    for dtype, grad in product(DTYPES, (False, True)):
+        # The elements straddle index 2^32.
+        options = {"size": size, "dtype": dtype, "grad": grad, "offset": 2**32 - size // 2}
+        got, wanted = on_gpu(*on_device, **options), on_cpu(*columns, **options)
+        for number, (x, y) in enumerate(zip(got, wanted) if grad else [(got, wanted)]):
+            yield from differences(f"{dtype.__name__}, grad={grad}, result {number}", x, y, columns)
+    if len(invalid):
+        on_device = list(map(upload, invalid.T))
+        draws = on_gpu(*on_device, validate=False).to_numpy()
+        if not (np.isnan(draws) if draws.dtype.kind == "f" else draws == -1).all():
+            yield "validate=False gives a draw for a bad parameter"
+        got, wanted = _refusal(on_gpu, on_device), _refusal(on_cpu, list(invalid.T))
+        if got != wanted:
+            yield f"bad parameters give {got!r}, and on the CPU {wanted!r}"
+
+
+def _refusal(draw: Any, parameters: Sequence[Any]) -> str | None:
+    try:
+        draw(*parameters)
+    except ValueError as error:
+        return str(error)
+    return None
+
+
+def run(names: Sequence[str], count: int, device: int) -> bool:
+    """Prints a line for each entry, and returns whether all agree."""
+    entries = [("function", name, check_function) for name in FUNCTIONS]
+    entries += [("sampler", name, check_sampler) for name in PARAMETER_NAMES]
+    entries = [entry for entry in entries if not names or entry[1] in names]
+    failures = 0
+    for kind, name, check in entries:
+        faults = list(check(name, count, device))
+        failures += bool(faults)
+        verdict = "DIFFERS" if faults else "same bits"
+        print(f"{kind:9}{name:26}{verdict}", *faults, sep="\n    ", flush=True)
+    print(f"{len(entries) - failures} of {len(entries)} have the CPU's bits")
+    return not failures

@@ -1,0 +1,37 @@
+"""Types by name, since NumPy has no bfloat16 and each library has its own objects."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+_FLOAT_BYTES = {"float16": 2, "bfloat16": 2, "float32": 4, "float64": 8}
+
+
+def name_of(dtype: Any) -> str:
+    """The name of a dtype of NumPy or PyTorch; ``None`` is float64."""
+    text = str(dtype).removeprefix("torch.")
+    return text if text in _FLOAT_BYTES else np.dtype(dtype).name
+
+
+def promote(dtypes: Iterable[str]) -> str:
+    """The result type of the CPU's ufunc for these real types."""
+    kinds = set(dtypes)
+    floats = kinds & _FLOAT_BYTES.keys()
+    if not floats:
+        return "float64"
+    # A float holds the integers of half its width.
+    size = max(_FLOAT_BYTES.get(name) or 2 * np.dtype(name).itemsize for name in kinds)
+    if size == 2 and len(floats) == 1:
+        return floats.pop()
+    return "float32" if size <= 4 else "float64"
+
+
+def rounded(value: float, dtype: str) -> float:
+    """A Python number as a ufunc of this type sees it."""
+    with np.errstate(over="ignore"):
+        if dtype != "bfloat16":
+            return float(np.dtype(dtype).type(value))
+        bits = int(np.float32(value).view(np.uint32))
+    nearest = (bits + 0x7FFF + (bits >> 16 & 1)) & 0xFFFF0000
+    return float(np.uint32(nearest).view(np.float32)) if value == value else value

@@ -1,0 +1,96 @@
+"""The samplers."""
+
+from typing import Any
+
+from .._arguments import PARAMETER_NAMES, Shape, draws_shape, extents, placement
+from .._samplers import Samplers, Size
+from .._seed import Seed
+from ._call import call_on, check_outputs, locate, shape_of
+from ._dtypes import name_of
+from ._libraries import library_named
+
+
+class Generator(Samplers):
+    """``reparam.random.Generator`` on a GPU: equal seeds give equal draws.
+
+    Given another generator as its seed, it shares that one's count of calls.
+
+    Draws go to the library and device of ``out`` or of the parameters. If there are no such arrays:
+
+    library
+        The module that makes the result, such as ``"torch"``, ``"cupy"`` or ``"jax.numpy"``. By
+        default the result is a `DeviceArray`.
+    device
+        The GPU's number; by default, the library's current one.
+
+    A bad parameter raises ``ValueError``, and finding one in an array waits for the stream. With
+    ``validate=False``, here or in one call, there is no wait and its draw is NaN (a count: -1).
+    """
+
+    def __init__(
+        self,
+        seed: "Seed | Samplers" = None,
+        *,
+        library: str | None = None,
+        device: int | None = None,
+        validate: bool = True,
+    ) -> None:
+        super().__init__(seed)
+        if not isinstance(library, str | None):
+            raise TypeError(f'library must be a module\'s name, such as "torch", not {library!r}')
+        library_named(library)
+        self._library, self._validate = library, validate
+        self._device = None if device is None else extents("device", device)[0]
+
+    def _draw(  # type: ignore[override]
+        self,
+        name: str,
+        values: tuple[Any, ...],
+        size: Size,
+        *,
+        dtype: Any = None,
+        out: Any = None,
+        grad: bool = False,
+        offset: Shape = 0,
+        within: Shape | None = None,
+        validate: bool | None = None,
+    ) -> Any:
+        names = PARAMETER_NAMES[name]
+        count = 1 + len(names) if grad else 1
+        given = [] if out is None else list(out) if isinstance(out, tuple) else [out]
+        if out is not None and len(given) not in (1, count):
+            raise TypeError(f"out must be an array, or a tuple of {count}")
+        place = locate([*(("out", array) for array in given), *zip(names, values)])
+        if place is None:
+            library = library_named(self._library)
+            place = library, library.current_device() if self._device is None else self._device
+        with call_on(*place) as call:
+            parameters = list(map(call.read, names, values))
+            outputs = list(map(call.write, given))
+            wanted = extents("size", size) if size is not None else None
+            wanted = outputs[0].shape if wanted is None and given else wanted
+            shape = draws_shape(names, list(map(shape_of, parameters)), wanted)
+            dtype = outputs[0].dtype if dtype is None and given else name_of(dtype)
+            if dtype not in ("float64", "float32"):
+                raise TypeError(f"the dtype of the draws must be float64 or float32, not {dtype}")
+            check_outputs(outputs, shape, dtype)
+            parameters = [call.apart(parameter, outputs) for parameter in parameters]
+            fresh = [call.empty(shape, dtype) for _ in range(count - len(given))]
+            outputs += [tensor for _, tensor in fresh]
+            checked = bool(self._validate if validate is None else validate)
+            call.stream.draw(
+                self._state, name, parameters, outputs, placement(offset, within), checked
+            )
+            results = given + [call.result(array) for array, _ in fresh]
+        return tuple(results) if grad else results[0]
+
+
+def default_rng(
+    seed: "Seed | Samplers" = None,
+    *,
+    library: str | None = None,
+    device: int | None = None,
+    validate: bool = True,
+) -> Generator:
+    """A `Generator`. The seed is as for ``reparam.random.default_rng``."""
+    return Generator(seed, library=library, device=device, validate=validate)

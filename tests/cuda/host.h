@@ -1,0 +1,37 @@
+// The few built-ins of CUDA that the kernels use, for a C++ compiler. One thread runs at a time.
+
+#define __device__
+#define __global__
+#define __forceinline__ inline
+#define __noinline__
+#define __launch_bounds__(threads)
+
+#define fabs __builtin_fabs
+#define floor __builtin_floor
+#define fma __builtin_fma
+#define rint __builtin_rint
+#define sqrt __builtin_sqrt
+
+#define __longlong_as_double(x) __builtin_bit_cast(double, (long long)(x))
+#define __double_as_longlong(x) __builtin_bit_cast(long long, (double)(x))
+#define __uint_as_float(x) __builtin_bit_cast(float, (unsigned)(x))
+#define __float_as_uint(x) __builtin_bit_cast(unsigned, (float)(x))
+
+static struct { unsigned x; } gridDim, blockIdx, threadIdx;
+
+static inline void atomicMin(unsigned long long* least, unsigned long long value) {
+  if (value < *least) *least = value;
+}
+
+// Backwards, so that nothing relies on the order of threads.
+template <class A> static void run_grid(void (*kernel)(A), unsigned blocks, unsigned threads, void* a) {
+  gridDim.x = blocks;
+  for (blockIdx.x = blocks; blockIdx.x--;)
+    for (threadIdx.x = threads; threadIdx.x--;) kernel(*(A*)a);
+}
+
+#define EXPORT(kernel)                                                    \
+  extern "C" const unsigned long kernel##_bytes = sizeof(Arguments);      \
+  extern "C" void kernel##_grid(unsigned blocks, unsigned threads, void* a) { \
+    run_grid(kernel, blocks, threads, a);                                 \
+  }

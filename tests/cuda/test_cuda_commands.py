@@ -1,0 +1,90 @@
+"""`python -m reparam.cuda`, the disk cache, and machines that lack a part of CUDA."""
+
+import ctypes.util
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from reparam.cuda import DeviceArray, _bench, _check, _peers
+from reparam.cuda.__main__ import main
+
+
+@pytest.fixture
+def run(mock_path, tmp_path):
+    def command(*arguments, **changes):
+        settings = {
+            "LD_LIBRARY_PATH": str(mock_path.parent),
+            "REPARAM_NVRTC": str(mock_path),
+            "REPARAM_CACHE_DIR": str(tmp_path),
+        }
+        return subprocess.run(
+            [sys.executable, "-m", "reparam.cuda", *arguments],
+            env=os.environ | settings | changes,
+            capture_output=True,
+            text=True,
+        )
+
+    return command
+
+
+def test_check_passes_from_a_cold_a_warm_and_a_damaged_cache(run, tmp_path):
+    def check(**changes):
+        done = run("check", "exp", "--size", "50", "--device", "1", **changes)
+        assert done.returncode == 0, done.stderr
+        assert "1 of 1 have the CPU's bits" in done.stdout
+
+    check()
+    entries = list(tmp_path.iterdir())
+    assert len(entries) == 2
+    check(PATH="")  # there is no compiler to run
+    entries[0].write_bytes(entries[0].read_bytes()[:-9])
+    check()
+    check(PATH="")
+
+
+def test_check_reports_a_wrong_bit(driver, monkeypatch, capsys):
+    to_numpy = DeviceArray.to_numpy
+    monkeypatch.setattr(DeviceArray, "to_numpy", lambda x: np.nextafter(to_numpy(x), 0))
+    assert main(["check", "log", "random", "--size", "10"]) == 1
+    assert capsys.readouterr().out.count("DIFFERS") == 2
+
+
+def test_bench_times_ours_a_peer_and_a_copy(driver, monkeypatch, capsys):
+    peer = _peers.Peer("Peer", np.asarray, id, {"exp": np.exp}.get, {}.get)
+    monkeypatch.setattr(_peers, "available", lambda _: [peer])
+    assert main(["bench", "exp", "standard_gamma", "random", "--size", "100"]) == 0
+    printed = capsys.readouterr().out
+    assert "GB/s" in printed and "Peer" in printed and "failed" not in printed
+    assert printed.count("float32") == printed.count("float64") == 3
+
+
+def test_bench_has_parameters_for_every_sampler():
+    for name, parameters in _check.PARAMETER_NAMES.items():
+        assert len(_bench._sampler_parameters(name, 5)) == len(parameters)
+
+
+def test_a_machine_without_a_driver_is_told_so(run):
+    done = run("check", LD_LIBRARY_PATH="", CUDA_VISIBLE_DEVICES="")
+    assert done.returncode == 2
+    hidden = ctypes.util.find_library("cuda")
+    assert ("error: " if hidden else "no NVIDIA driver was found") in done.stderr
+
+
+def test_a_missing_nvrtc_names_the_extra(run, tmp_path):
+    done = run("check", REPARAM_NVRTC=str(tmp_path / "missing.so"))
+    assert done.returncode == 2
+    assert "reparam[cuda13]" in done.stderr and "missing.so" in done.stderr
+
+
+def test_an_nvrtc_newer_than_the_driver_is_passed_over(run):
+    done = run("check", MOCK_OLD_DRIVER="1")
+    assert "reparam[cuda12]" in done.stderr and "it is for CUDA 13" in done.stderr
+
+
+def test_the_wheel_of_nvrtc_is_found(run, tmp_path):
+    # The real one compiles, and the mock then has a CUBIN that it cannot load.
+    done = run("check", "exp", REPARAM_NVRTC="")
+    assert "cuModuleLoadData failed" in done.stderr
+    assert next(tmp_path.iterdir()).read_bytes()[16:20] == b"\x7fELF"

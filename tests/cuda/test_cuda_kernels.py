@@ -1,0 +1,78 @@
+"""Every kernel of the catalogue: compiled by the real NVRTC, and run on the host beside the CPU."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from reparam import _core
+from reparam._arguments import PARAMETER_NAMES
+from reparam.cuda import CudaError, _check, _nvrtc
+
+from tools.reference import REFERENCES
+from tools.reference.exact import arguments
+from tools.reference.inputs import Inputs
+
+ENTRIES = [(name, False) for name in _check.FUNCTIONS] + [(name, True) for name in PARAMETER_NAMES]
+
+
+def on_every_core(job, items):
+    """The faults that the jobs return. The compilers run without the GIL."""
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        found = pool.map(lambda item: [(item, fault) for fault in job(item)], items)
+        return [fault for faults in found for fault in faults]
+
+
+@pytest.fixture(scope="module")
+def nvrtc():
+    found = [path for folder in _nvrtc.wheel_folders() for path in folder.glob("libnvrtc.so.1?")]
+    assert found, "install the `test` dependency group, which has NVRTC"
+    return found[0]
+
+
+@pytest.mark.parametrize("architecture", [80, 90])
+def test_every_kernel_compiles_with_nvrtc(nvrtc, architecture):
+    sources = {source: entry for entry in ENTRIES for source in _core.cuda_sources(*entry)}
+    assert set(sources.values()) == set(ENTRIES)
+    listed = list(sources)
+
+    def build(number):
+        try:
+            assert _core.cuda_compile(nvrtc, listed[number], architecture).startswith(b"\x7fELF")
+        except CudaError as error:
+            yield f"{sources[listed[number]]}: {error}"
+
+    assert not on_every_core(build, range(len(listed)))
+
+
+def test_every_kind_of_operand_compiles_with_nvrtc(nvrtc):
+    source = _core.cuda_sources("gamma", True)[-1]
+    assert "Layout<0> elements" in source
+    kinds = ["Value", "Strided<Half, 2>", "Strided<signed char, 0>", "Contiguous<BFloat>"]
+    results = ["Strided<BFloat, 1>", "Contiguous<Half>", "Contiguous<Truth>", "FirstFault"]
+    source = source.replace("Layout<0> elements", "Layout<3> elements")
+    for kind, result in zip(kinds, results):
+        changed = source
+        for plain in ("Contiguous<double>", "Contiguous<float>"):
+            changed = changed.replace(f"{plain} in", f"{kind} in")
+            changed = changed.replace(f"{plain} out", f"{result} out")
+        _core.cuda_compile(nvrtc, changed, 90)
+
+
+def test_a_refused_source_gives_the_log(nvrtc):
+    with pytest.raises(CudaError, match=r"(?s)NVRTC_ERROR_COMPILATION.*nonsense"):
+        _core.cuda_compile(nvrtc, "nonsense x;", 90)
+
+
+def test_every_function_has_the_bits_of_the_cpu(driver):
+    def compare(name):
+        for dtype in (np.float64, np.float32):
+            rows = arguments(REFERENCES[name], Inputs(dtype, seed=0, count=200))
+            yield from _check.compare_function(name, list(rows.T))
+        yield from _check.check_function(name, count=200)
+
+    assert not on_every_core(compare, _check.FUNCTIONS)
+
+
+def test_every_sampler_has_the_bits_of_the_cpu(driver):
+    assert not on_every_core(lambda name: _check.check_sampler(name, count=2000), PARAMETER_NAMES)
