@@ -17,6 +17,8 @@ pub mod gamma_grad;
 #[rustfmt::skip]
 pub mod log;
 #[rustfmt::skip]
+pub mod saddle;
+#[rustfmt::skip]
 pub mod trig;
 #[rustfmt::skip]
 pub mod ziggurat;

@@ -1,0 +1,53 @@
+//! What `ln gamma` and `digamma` have beyond their leading terms, for `z >= 1`.
+//!
+//! Each is one polynomial in `w = 1 / (z + 1/2)`, so mixed arguments need no branch, and the
+//! difference of two values is a divided difference, which does not cancel.
+
+use crate::prelude::*;
+use crate::tables::saddle::{DIGAMMA_LESS_LOG_DOUBLE, REMAINDER_DOUBLE};
+
+/// `ln gamma(z) - (z - 1/2) ln z + z - ln(2 pi) / 2` for `z >= 1`, to within 2^-55.
+///
+/// It is also `ln z! - (z + 1/2) ln z + z - ln(2 pi) / 2`, and 0 at infinity.
+#[inline(always)]
+pub fn stirling_remainder<L: Lanes>(z: Real<L>) -> Real<L> {
+    let w = 1.0 / (z + 0.5);
+    w * polynomial(w, &REMAINDER_DOUBLE)
+}
+
+/// The slope of the chord of [`stirling_remainder`] between two arguments, which may be equal.
+#[inline(always)]
+pub fn remainder_slope<L: Lanes>(from: Real<L>, to: Real<L>) -> Real<L> {
+    chords([from], to, &REMAINDER_DOUBLE)[0]
+}
+
+/// The slopes of the chords of `digamma(z) - ln z` from each of `from` to `to`.
+#[inline(always)]
+pub fn digamma_slopes<L: Lanes, const K: usize>(from: [Real<L>; K], to: Real<L>) -> [Real<L>; K] {
+    chords(from, to, &DIGAMMA_LESS_LOG_DOUBLE)
+}
+
+/// The slopes in `z` of the chords of `w P(w)`, by Horner's rule on its own partial sums.
+#[inline(always)]
+fn chords<L: Lanes, const K: usize>(
+    mut from: [Real<L>; K],
+    to: Real<L>,
+    coefficients: &[f64],
+) -> [Real<L>; K] {
+    let w = 1.0 / (to + 0.5);
+    for k in 0..K {
+        from[k] = 1.0 / (from[k] + 0.5);
+    }
+    let mut partial = Real::splat(coefficients[coefficients.len() - 1]);
+    let mut slopes = [partial; K];
+    for power in (0..coefficients.len() - 1).rev() {
+        partial = partial.mul_add(w, coefficients[power]);
+        for k in 0..K {
+            slopes[k] = slopes[k].mul_add(from[k], partial);
+        }
+    }
+    for k in 0..K {
+        slopes[k] = -(slopes[k] * from[k] * w);
+    }
+    slopes
+}
