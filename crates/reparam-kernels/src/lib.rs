@@ -11,8 +11,10 @@
 
 pub mod arithmetic;
 pub mod catalogue;
+pub mod complex;
 pub mod density;
 pub mod elementary;
+pub mod exact;
 pub mod gradient;
 pub mod incomplete;
 pub mod lanes;

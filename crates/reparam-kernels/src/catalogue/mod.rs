@@ -5,4 +5,5 @@
 
 mod functions;
 mod incomplete;
+mod other_types;
 mod samplers;
