@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-
 from reparam import _core, special
 
 from .reference import REFERENCES, exact
@@ -43,7 +42,9 @@ def main() -> int:
     failed = False
     for name, (group, bound) in CATALOGUE.items():
         if not options.names or {name, group} & set(options.names):
-            found = [measure(name, t, options.seed, options.count) for t in (np.float64, np.float32)]
+            found = [
+                measure(name, t, options.seed, options.count) for t in (np.float64, np.float32)
+            ]
             cells = " | ".join(f"{m.worst:.2f} | {', '.join(map(repr, m.at))}" for m in found)
             print(f"| `{name}` | {bound:g} | {cells} |", flush=True)
             failed |= any(m.worst > m.bound for m in found)

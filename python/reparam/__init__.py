@@ -3,7 +3,9 @@
 ``reparam.special`` has the functions, as NumPy ufuncs. ``reparam.random`` has the samplers.
 """
 
-from . import random, special
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from ._core import __version__, get_num_threads, instruction_set, set_num_threads
 
 __all__ = [
@@ -14,3 +16,15 @@ __all__ = [
     "set_num_threads",
     "special",
 ]
+
+if TYPE_CHECKING:
+    from . import random, special
+else:
+    # `special` has to import ml_dtypes if that is installed, which can take a second.
+    def __getattr__(name: str) -> object:
+        if name in ("cuda", "random", "special"):
+            return import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

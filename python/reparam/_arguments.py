@@ -55,7 +55,7 @@ def real_parameter(name: str, value: ArrayLike) -> Parameter:
             raise ValueError(f"{name} is too large for a float") from None
         except (TypeError, ValueError):
             raise TypeError(f"{name} must be real, but has dtype {array.dtype}") from None
-    return array
+    return float(array) if array.ndim == 0 and array.itemsize == 8 else array
 
 
 def draws_shape(

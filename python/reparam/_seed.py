@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from ._core import State
 
-Seed: TypeAlias = "int | np.integer[Any] | Sequence[int] | NDArray[Any] | np.random.SeedSequence | None"
+Seed: TypeAlias = (
+    "int | np.integer[Any] | Sequence[int] | NDArray[Any] | np.random.SeedSequence | None"
+)
 
 
 def _integers(seed: Any) -> Iterator[bytes]:

@@ -23,5 +23,9 @@ def items() -> Iterator[str]:
     i1e_grad = of_both(lambda x, i0e, i1e: i0e - i1e - i1e / x)
     yield from piecewise.decaying("I0E", "i0e(x)", of_both(lambda x, i0e, i1e: i0e), 0.5)
     yield from piecewise.decaying("I1E", "i1e(x)", of_both(lambda x, i0e, i1e: i1e), 0.5, [0])
-    yield from piecewise.decaying("I0E_GRAD", "i0e'(x)", of_both(lambda x, i0e, i1e: i1e - i0e), 1.5)
-    yield from piecewise.decaying("I1E_GRAD", "i1e'(x)", i1e_grad, 1.5, [mp.findroot(i1e_grad, 1.5)])
+    yield from piecewise.decaying(
+        "I0E_GRAD", "i0e'(x)", of_both(lambda x, i0e, i1e: i1e - i0e), 1.5
+    )
+    yield from piecewise.decaying(
+        "I1E_GRAD", "i1e'(x)", i1e_grad, 1.5, [mp.findroot(i1e_grad, 1.5)]
+    )

@@ -57,7 +57,11 @@ def items() -> Iterator[str]:
     )
     yield from piecewise.tables("TRIGAMMA", "trigamma(x)", trigamma, pieces, (14, 8))
     yield from fit.polynomials(
-        "TRIGAMMA_1P", "trigamma(1 + x)", lambda x: trigamma(1 + x), (-SMALL, SMALL), lambda x: x * x
+        "TRIGAMMA_1P",
+        "trigamma(1 + x)",
+        lambda x: trigamma(1 + x),
+        (-SMALL, SMALL),
+        lambda x: x * x,
     )
     yield from fit.polynomials(
         "TRIGAMMA_TAIL",

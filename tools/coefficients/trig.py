@@ -34,7 +34,13 @@ def items() -> Iterator[str]:
     octant, pi = (mp.pi / 4 + mpf(2) ** -20) ** 2, mp.pi
     # The name, the function of r, the end of r^2, and its share of the result.
     fits: list[tuple[str, str, fit.Function, mpf, fit.Function | None]] = [
-        ("SIN_TAIL", "(sin r - r) / r^3", lambda r: (mp.sin(r) - r) / r**3, octant, lambda z: 2 * z),
+        (
+            "SIN_TAIL",
+            "(sin r - r) / r^3",
+            lambda r: (mp.sin(r) - r) / r**3,
+            octant,
+            lambda z: 2 * z,
+        ),
         (
             "COS_TAIL",
             "(cos r - 1 + r^2/2) / r^4",

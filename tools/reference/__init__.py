@@ -11,5 +11,7 @@ from .exact import Reference
 REFERENCES: dict[str, Reference] = {
     name: reference
     for found in iter_modules(__path__)
-    for name, reference in getattr(import_module(f"{__name__}.{found.name}"), "REFERENCES", {}).items()
+    for name, reference in getattr(
+        import_module(f"{__name__}.{found.name}"), "REFERENCES", {}
+    ).items()
 }

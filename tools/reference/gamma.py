@@ -35,7 +35,11 @@ def trigamma(x: arb) -> arb:
 
 
 def orders(x: Inputs) -> list[tuple[Array, Array]]:
-    low, high, huge = np.floor(x.even(0, 8)), np.floor(x.spread(2, 300)), np.floor(x.spread(300, 1e7))
+    low, high, huge = (
+        np.floor(x.even(0, 8)),
+        np.floor(x.spread(2, 300)),
+        np.floor(x.spread(300, 1e7)),
+    )
     return [
         (low, x.spread()),
         (low, x.even(-30, 30)),

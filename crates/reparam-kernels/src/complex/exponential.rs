@@ -40,7 +40,13 @@ stage!(ExpParts = exp_parts(x, y) -> 2);
 
 /// `sinh(x) first` and `cosh(x) second`, where each factor is the sum of two reals.
 #[inline(always)]
-fn products<L: Lanes>(x: Real<L>, a: Real<L>, a_low: Real<L>, b: Real<L>, b_low: Real<L>) -> [Real<L>; 2] {
+fn products<L: Lanes>(
+    x: Real<L>,
+    a: Real<L>,
+    a_low: Real<L>,
+    b: Real<L>,
+    b_low: Real<L>,
+) -> [Real<L>; 2] {
     let size = x.abs();
     let [odd, even] = branch!(
         size.lt(700.0),
@@ -72,7 +78,10 @@ fn cosh_parts<L: Lanes>(x: Real<L>, y: Real<L>) -> [Real<L>; 2] {
     let [imaginary, real] = Products.call([x, sine.high, sine.low, cosine.high, cosine.low]);
     // The sign of a NaN differs between devices, so it must not reach a zero.
     let unsigned = (x.is_nan() & y.eq(0.0)) | (x.eq(0.0) & !y.is_finite());
-    [(!y.is_finite() & x.abs().eq(INFINITY)).select(INFINITY, real), unsigned.select(0.0, imaginary)]
+    [
+        (!y.is_finite() & x.abs().eq(INFINITY)).select(INFINITY, real),
+        unsigned.select(0.0, imaginary),
+    ]
 }
 stage!(CoshParts = cosh_parts(x, y) -> 2);
 

@@ -51,12 +51,15 @@ fn ellipse<L: Lanes>(x: Real<L>, y: Real<L>) -> [Real<L>; 2] {
             let lifted = y.at_least(SMALL);
             let (far, near) = (Wide::sum(x, 1.0), Wide::sum(x, -1.0).flip_sign(x - 1.0));
             let square = Wide::product(lifted, lifted);
-            let excess = square / (norm(far, lifted).sqrt() + far) + square / (norm(near, lifted).sqrt() + near);
+            let excess = square / (norm(far, lifted).sqrt() + far)
+                + square / (norm(near, lifted).sqrt() + near);
             let (excess, outside) = (excess.scaled(0.5), x.gt(1.0));
             let a = excess + x.at_least(1.0);
-            let [over_one, over_x] = outside.choose([excess + near, excess], [excess, excess + near]);
+            let [over_one, over_x] =
+                outside.choose([excess + near, excess], [excess, excess + near]);
             let adjacent = (over_x * (a + x)).sqrt().value();
-            let height = log_of((over_one * (a + Real::splat(1.0))).sqrt() + over_one + Real::splat(1.0));
+            let height =
+                log_of((over_one * (a + Real::splat(1.0))).sqrt() + over_one + Real::splat(1.0));
             // What vanishes with `y` does so in proportion, or at the branch point as its root.
             let share = y / lifted;
             let share = x.eq(1.0).select(share.sqrt(), share);

@@ -88,15 +88,15 @@ pub fn log1p<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
 }
 stage!(pub Log1p<P> = log1p(x) -> 1);
 
-/// `t - t^2/2 + t^3/3 - ln(1 + t)` for finite `t > -1`, without cancellation near 0.
+/// `factor (t - t^2/2 + t^3/3 - ln(1 + t))` for finite `t > -1`, without cancellation near 0.
 ///
 /// Beyond 1/8 the terms are subtracted, with an absolute error near `2^-53 |t|`.
 #[inline(always)]
-pub fn cubic_remainder<L: Lanes>(t: Real<L>) -> Real<L> {
+pub fn cubic_remainder<L: Lanes>(t: Real<L>, factor: Real<L>) -> Real<L> {
     let square = t * t;
     branch!(
         t.abs().lt(0.125),
-        square * square * polynomial(t, &CUBIC_REMAINDER_DOUBLE),
-        square.mul_add(t.mul_add(1.0 / 3.0, -0.5), t - log1p(t, Double))
+        factor * square * square * polynomial(t, &CUBIC_REMAINDER_DOUBLE),
+        factor * square.mul_add(t.mul_add(1.0 / 3.0, -0.5), t - log1p(t, Double))
     )
 }

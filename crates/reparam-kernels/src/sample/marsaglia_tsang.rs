@@ -96,7 +96,7 @@ stage!(pub Quick = quick(d, c, first, second) -> 2);
 fn exponential<L: Lanes>(c: Real<L>, word: Real<L>, extra: Real<L>) -> Real<L> {
     branch!(c.lt(0.0), ExactExponential.call([word, extra])[0], inverted_exponential(word))
 }
-stage!(Exponential = exponential(c, word, extra) -> 1);
+stage!(pub Exponential = exponential(c, word, extra) -> 1);
 
 /// Decides an attempt. `z` or `e` is NaN if its ziggurat has rejected it already.
 #[inline(always)]
@@ -106,7 +106,7 @@ fn exact<L: Lanes>(d: Real<L>, c: Real<L>, z: Real<L>, e: Real<L>, spare: Real<L
     let t = inside.select(t, 0.0);
     let excess = e - squeeze(d, t) / (t + 1.0);
     let squeezed = excess.gt(0.0);
-    let accepted = inside & (squeezed | e.gt(3.0 * cubic_remainder(t) * d));
+    let accepted = inside & (squeezed | e.gt(3.0 * cubic_remainder(t, d)));
     let excess = branch!(accepted & !squeezed & c.lt(0.0), inverted_exponential(spare), excess);
     [accepted.select(candidate(d, t), NAN), excess]
 }

@@ -1,0 +1,180 @@
+//! Every entry of the catalogue gives the same bits on every instruction set and thread count, at
+//! any position, and in any floating-point mode.
+
+use reparam::catalogue::{Function, Input, Output, Precision, Request, Sampler};
+use reparam::random::{Key, Shard};
+use reparam::{Executor, Generator, InstructionSet};
+
+const PRECISIONS: [Precision; 2] = [Precision::Double, Precision::Single];
+const KEY: Key = Key { key: 0x0123_4567_89AB_CDEF, spare: 42 };
+
+fn scalar() -> Executor {
+    Executor::new(InstructionSet::Scalar, 1).unwrap()
+}
+
+fn vectors() -> impl Iterator<Item = Executor> {
+    let sets = InstructionSet::supported().skip(1);
+    sets.flat_map(|set| [1, 3].map(|threads| Executor::new(set, threads).unwrap()))
+}
+
+/// Neighbours from all over: small, whole, huge, subnormal, negative and special numbers.
+fn assorted(seed: u64, len: usize) -> Vec<f64> {
+    let special =
+        [0.0, -0.0, 1.0, -1.0, 0.5, 2.0, 5e-324, f64::MAX, f64::INFINITY, -f64::INFINITY, f64::NAN];
+    let uniform: Vec<f64> = Generator::new(seed).random().vec(2 * len).unwrap();
+    let pick = |&[kind, u]: &[f64; 2]| match (kind * 10.0) as u32 {
+        0 | 1 => u,
+        2 => u * 24.0 - 12.0,
+        3 => (u * 60.0).floor(),
+        4 | 5 => u * u * u * 200.0,
+        6 => f64::from_bits((u * 2f64.powi(53)) as u64 * 2048),
+        7 => f64::from_bits(((963.0 + 120.0 * u) * 2f64.powi(52)) as u64),
+        8 => 1.0 - u.powi(12),
+        _ => special[(u * special.len() as f64) as usize],
+    };
+    uniform.as_chunks().0.iter().map(pick).collect()
+}
+
+/// Any NaN equals any other.
+fn bits(values: &[f64]) -> Vec<u64> {
+    values.iter().map(|x| if x.is_nan() { u64::MAX } else { x.to_bits() }).collect()
+}
+
+fn inputs(columns: &[Vec<f64>], start: usize, len: usize) -> Vec<Input<'_>> {
+    columns.iter().map(|column| Input::F64(&column[start..start + len])).collect()
+}
+
+fn evaluate(
+    f: &Function,
+    executor: Executor,
+    precision: Precision,
+    inputs: &[Input],
+    len: usize,
+) -> Vec<u64> {
+    let mut results = vec![0.0; len];
+    f.run(executor, precision, len, inputs, &mut [Output::F64(&mut results)]).unwrap();
+    bits(&results)
+}
+
+#[test]
+fn functions_agree_everywhere() {
+    const LEN: usize = 5003;
+    let columns: Vec<_> = (0..3).map(|seed| assorted(seed, LEN)).collect();
+    for (f, precision) in Function::all().flat_map(|f| PRECISIONS.map(|precision| (f, precision))) {
+        let columns = &columns[..f.arguments().len()];
+        let run = |executor, start, len| {
+            evaluate(f, executor, precision, &inputs(columns, start, len), len)
+        };
+        let alone: Vec<_> = (0..LEN).map(|index| run(scalar(), index, 1)[0]).collect();
+        for executor in vectors().chain([scalar()]) {
+            for (start, len) in [(0, LEN), (7, 2049), (100, 3), (200, 17)] {
+                let differs =
+                    run(executor, start, len).iter().zip(&alone[start..]).position(|(a, b)| a != b);
+                let at = differs
+                    .map(|k| columns.iter().map(|column| column[start + k]).collect::<Vec<_>>());
+                assert_eq!(at, None, "{} {precision:?} on {executor:?}", f.name());
+            }
+        }
+    }
+}
+
+#[test]
+fn threads_do_not_change_a_function() {
+    const LEN: usize = 150_001;
+    let columns: Vec<_> = (0..2).map(|seed| assorted(seed, LEN)).collect();
+    for f in ["exp", "gamma_sample_grad"].map(|name| Function::named(name).unwrap()) {
+        let inputs = inputs(&columns[..f.arguments().len()], 0, LEN);
+        let expected = evaluate(f, scalar(), Precision::Double, &inputs, LEN);
+        assert!(
+            vectors()
+                .all(|executor| evaluate(f, executor, Precision::Double, &inputs, LEN) == expected)
+        );
+    }
+}
+
+fn draw(
+    sampler: &Sampler,
+    executor: Executor,
+    request: Request<'_>,
+    outputs: usize,
+) -> Option<Vec<Vec<u64>>> {
+    let mut columns = vec![vec![0.0; request.shard.len()]; outputs];
+    let mut outputs: Vec<_> = columns.iter_mut().map(|column| Output::F64(column)).collect();
+    sampler.draw(executor, || KEY, request, &mut outputs).ok()?;
+    Some(columns.iter().map(|column| bits(column)).collect())
+}
+
+/// Assorted parameters that the sampler accepts.
+fn parameters(sampler: &Sampler, len: usize) -> Vec<Vec<f64>> {
+    let pool: Vec<_> =
+        (0..sampler.parameters().len()).map(|seed| assorted(seed as u64, 4000)).collect();
+    let shard = Shard::range(0, 1).unwrap();
+    let accepted = |&row: &usize| {
+        let request = Request {
+            precision: Precision::Double,
+            shard: &shard,
+            parameters: &inputs(&pool, row, 1),
+        };
+        draw(sampler, scalar(), request, 1).is_some()
+    };
+    let rows: Vec<_> = (0..4000).filter(accepted).collect();
+    pool.iter()
+        .map(|column| rows.iter().cycle().take(len).map(|&row| column[row]).collect())
+        .collect()
+}
+
+#[test]
+fn samplers_agree_everywhere() {
+    const LEN: usize = 40_001;
+    // The indices cross 2^32, where the counter's high word changes.
+    const FIRST: u64 = (1 << 32) - 3001;
+    for (sampler, precision) in
+        Sampler::all().flat_map(|s| PRECISIONS.map(|precision| (s, precision)))
+    {
+        let columns = parameters(sampler, LEN);
+        let run = |executor, start: usize, len, outputs| {
+            let shard = Shard::range(FIRST + start as u64, len).unwrap();
+            let request =
+                Request { precision, shard: &shard, parameters: &inputs(&columns, start, len) };
+            draw(sampler, executor, request, outputs).unwrap()
+        };
+        let outputs = 1 + columns.len();
+        let whole = run(scalar(), 0, LEN, outputs);
+        assert!(!whole[0].contains(&u64::MAX), "{} gave NaN", sampler.name());
+        let singles = (0..2000).map(|start| (scalar(), start, 1));
+        let parts = vectors()
+            .flat_map(|executor| [(executor, 0, LEN), (executor, 2999, 5), (executor, 77, 4100)]);
+        for (executor, start, len) in singles.chain(parts) {
+            let expected: Vec<_> = whole.iter().map(|column| &column[start..start + len]).collect();
+            let context = format!("{} {precision:?} on {executor:?} from {start}", sampler.name());
+            assert!(run(executor, start, len, outputs) == expected, "{context}");
+            assert!(run(executor, start, len, 1)[0] == expected[0], "{context}, without gradients");
+        }
+    }
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn the_callers_mode_neither_changes_a_result_nor_is_changed() {
+    use std::arch::asm;
+
+    /// Flush to zero, read subnormals as zero, round down.
+    const ODD_MODE: u32 = 0x1F80 | 0x8000 | 0x40 | 0x2000;
+    const LEN: usize = 70_000;
+    let x: Vec<f64> = (0..LEN).map(|k| -700.0 - k as f64 / 1500.0).collect();
+    let narrow = vec![1e-42f32; LEN];
+    for (name, input) in [("exp", Input::F64(&x)), ("log", Input::F32(&narrow))] {
+        let f = Function::named(name).unwrap();
+        let expected = evaluate(f, scalar(), Precision::Double, &[input], LEN);
+        // A new pool, whose threads inherit the odd mode.
+        let executor = Executor::new(InstructionSet::supported().last().unwrap(), 5).unwrap();
+        let (mut saved, mut after) = (0u32, 0u32);
+        // SAFETY: this is how a foreign caller sets the mode; no arithmetic of ours runs under it.
+        unsafe { asm!("stmxcsr [{}]", "ldmxcsr [{}]", in(reg) &mut saved, in(reg) &ODD_MODE) };
+        let got = evaluate(f, executor, Precision::Double, &[input], LEN);
+        // SAFETY: restores the mode that was saved.
+        unsafe { asm!("stmxcsr [{}]", "ldmxcsr [{}]", in(reg) &mut after, in(reg) &saved) };
+        assert!(got == expected, "{name}");
+        assert_eq!(after & !0x3F, ODD_MODE);
+    }
+}
