@@ -53,7 +53,7 @@ def test_small_inputs_start_no_threads_and_a_forked_child_starts_its_own():
     code = """
 import glob, os, reparam
 def workers():
-    return sum(open(path).read().startswith("reparam") for path in glob.glob("/proc/self/task/*/comm"))
+    return sum("reparam" in open(path).read() for path in glob.glob("/proc/self/task/*/comm"))
 def total():
     return reparam.random.default_rng(1).standard_gamma(2.5, 3_000_000).sum()
 reparam.random.default_rng(1).random(1000)
