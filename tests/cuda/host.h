@@ -17,7 +17,7 @@
 #define __uint_as_float(x) __builtin_bit_cast(float, (unsigned)(x))
 #define __float_as_uint(x) __builtin_bit_cast(unsigned, (float)(x))
 
-static struct { unsigned x; } gridDim, blockIdx, threadIdx;
+static struct { unsigned x; } blockIdx, threadIdx;
 
 static inline void atomicMin(unsigned long long* least, unsigned long long value) {
   if (value < *least) *least = value;
@@ -25,7 +25,6 @@ static inline void atomicMin(unsigned long long* least, unsigned long long value
 
 // Backwards, so that nothing relies on the order of threads.
 template <class A> static void run_grid(void (*kernel)(A), unsigned blocks, unsigned threads, void* a) {
-  gridDim.x = blocks;
   for (blockIdx.x = blocks; blockIdx.x--;)
     for (threadIdx.x = threads; threadIdx.x--;) kernel(*(A*)a);
 }

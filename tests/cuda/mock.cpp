@@ -236,7 +236,6 @@ int cuLaunchKernel(Function* function, unsigned blocks, unsigned grid_y, unsigne
     return INVALID_VALUE;
   auto first = (uint64_t*)parameters[0];
   std::vector<uint64_t> words(first, first + function->bytes / 8);
-  // A small grid makes the threads loop, as they do on the largest arrays.
-  return enqueue(stream, [=]() mutable { function->grid(blocks < 3 ? blocks : 3, threads, words.data()); });
+  return enqueue(stream, [=]() mutable { function->grid(blocks, threads, words.data()); });
 }
 }

@@ -141,7 +141,7 @@ def test_a_consumer_frees_an_export(driver):
     capsule = DeviceArray(3).__dlpack__()
     fake_arrays.consume(capsule)
     assert driver.mock_allocations() == allocations
-    del capsule
+    del capsule  # which must not free it again
 
 
 def test_a_kernel_is_compiled_once(driver):

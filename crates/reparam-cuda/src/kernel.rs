@@ -130,12 +130,12 @@ impl Kernel {
             entry = entry,
             inputs = inputs.max(1),
             outputs = outputs,
-            loads = lines(inputs, |k| format!("      in[k][{k}] = a.in{k}.get(position);\n")),
+            loads = lines(inputs, |k| format!("    in[k][{k}] = a.in{k}.get(position);\n")),
             counter = match self.check {
                 Some(_) => "a.key, a.spare, a.elements.offset(position)",
                 None => "0, 0, 0",
             },
-            stores = lines(outputs, |k| format!("      a.out{k}.set(position, out[{k}]);\n")),
+            stores = lines(outputs, |k| format!("    a.out{k}.set(position, out[{k}]);\n")),
         );
         Source { text, entry, elements_per_block: THREADS * batch }
     }

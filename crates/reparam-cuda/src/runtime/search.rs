@@ -43,7 +43,8 @@ pub fn find(driver: u32, architecture: u32) -> Result<Compiler, Error> {
         let fault = match Compiler::open(&path) {
             // The library path need not have every version.
             Err(_) if NAMES.iter().any(|name| path == Path::new(name)) => continue,
-            Err(error) => error.to_string(),
+            Err(Error::Compile(why)) => why,
+            Err(error) => return Err(error),
             Ok(compiler) if compiler.version().0 > driver => {
                 format!("it is for CUDA {}, and the driver for {driver}", compiler.version().0)
             }

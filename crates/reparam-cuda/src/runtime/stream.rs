@@ -16,7 +16,7 @@ use crate::operand::Source;
 use crate::signature::Arguments;
 use crate::{Element, Error, Input, Kernel, Output, View};
 
-/// The driver's limit on a grid. Each thread loops if there are more elements.
+/// The driver's limit on a grid. It covers 2^39 elements, more than any device holds.
 const MOST_BLOCKS: usize = i32::MAX as usize;
 /// The driver's limit on a kernel's parameters, 4 KiB.
 const MOST_WORDS: usize = 512;
@@ -154,6 +154,9 @@ impl<'a> Stream<'a> {
                 "the arrays have too many axes: make them contiguous".into(),
             ));
         }
+        if len.div_ceil(THREADS) > MOST_BLOCKS {
+            return Err(Error::Operand(format!("{len} elements are too many: work in pieces")));
+        }
         let loaded = (len > 0).then(|| self.device.load(kernel, signature)).transpose()?;
         Ok(Launch { stream: self, loaded, arguments, len })
     }
@@ -198,7 +201,7 @@ impl Launch<'_> {
     pub fn start(mut self, key: Key) -> Result<(), Error> {
         let Some(Loaded { function, elements_per_block }) = self.loaded else { return Ok(()) };
         self.arguments.set_key(key);
-        let blocks = self.len.div_ceil(elements_per_block).min(MOST_BLOCKS) as u32;
+        let blocks = self.len.div_ceil(elements_per_block) as u32;
         let mut parameters = [self.arguments.words.as_mut_ptr().cast()];
         let _entered = self.stream.device.enter()?;
         // SAFETY: the kernel was compiled for these words, which the driver copies before it returns.
