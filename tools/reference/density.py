@@ -22,6 +22,11 @@ def log_binomial_term(a: arb, b: arb, x: arb) -> arb:
     return beta_logpdf(x, a + 1, b + 1) - (a + b + 1).log()
 
 
+def log_ndtr_diff(low: arb, high: arb) -> arb:
+    near, far = (-high, -low) if low + high < 0 else (low, high)
+    return (((near / arb(2).sqrt()).erfc() - (far / arb(2).sqrt()).erfc()) / 2).log()
+
+
 def shapes(x: Inputs) -> Array:
     return x.mix(x.spread(0.01, 200), x.spread(100, 1e18), x.spread(), x.close_to([1, 1023]))
 
@@ -62,6 +67,16 @@ def nbinom_points(x: Inputs) -> list[tuple[Array, Array, Array]]:
     return [(np.round(k), n, p) for k in (around(x, mean, mean / p + 1), shapes(x))]
 
 
+def intervals(x: Inputs) -> list[tuple[Array, Array]]:
+    low = x.signed(x.mix(x.even(0, 6), x.spread(1e-6, 1e9)))
+    tiny, scale = x.spread(high=1), np.maximum(np.abs(low), 1)
+    return [
+        (low, low + scale * x.spread(2 * x.eps, 10)),
+        (low, low + x.even(0.3, 0.7) / scale + 2 * x.eps * scale),
+        (-tiny, tiny * x.spread(0.01, 100)),
+    ]
+
+
 def log_density(points: Callable[[Inputs], Sequence[Any]], value: Callable[..., arb]) -> Reference:
     return Reference(points, value, unit=lambda *_: 1)
 
@@ -69,6 +84,7 @@ def log_density(points: Callable[[Inputs], Sequence[Any]], value: Callable[..., 
 REFERENCES = {
     "gamma_logpdf": log_density(gamma_points, gamma_logpdf),
     "beta_logpdf": log_density(beta_points, beta_logpdf),
+    "log_ndtr_diff": log_density(intervals, log_ndtr_diff),
     "poisson_logpmf": log_density(poisson_points, lambda k, mu: gamma_logpdf(mu, k + 1)),
     "binom_logpmf": log_density(binomial_points, lambda k, n, p: log_binomial_term(k, n - k, p)),
     "nbinom_logpmf": log_density(

@@ -241,6 +241,14 @@ impl<'a> Engine for Block<'a> {
         self.nest(|block| block.by_region(region, inputs, &by_level))
     }
 
+    fn iterate<const N: usize, const M: usize>(
+        &mut self,
+        inputs: [Column<'a>; N],
+        step: impl Fn(&mut Self, [Column<'a>; N]) -> [Column<'a>; M],
+    ) -> [Column<'a>; M] {
+        self.nest(|block| block.until_finished(inputs, &step))
+    }
+
     fn sample<const N: usize, const M: usize>(
         &mut self,
         parameters: [Column<'a>; N],

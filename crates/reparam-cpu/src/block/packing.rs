@@ -1,4 +1,4 @@
-//! Packs some of a block's elements into full vectors: those of one region, or the rejected ones.
+//! Packs some of a block's elements into full vectors: those of one region, or the unfinished.
 
 use reparam_kernels::arithmetic::ROUNDER;
 use reparam_kernels::plan::MOST_ATTEMPTS;
@@ -48,14 +48,7 @@ impl<'a> Block<'a> {
         quick: Part<'_, 'a, N, M>,
         exact: Part<'_, 'a, N, M>,
     ) -> [Column<'a>; M] {
-        let used = self.scratch.used();
-        let outputs = quick(self, parameters).map(|column| match column {
-            Column::Buffer(index) if index >= used => index,
-            column => self.filled(|block, values| {
-                let source = block.source(column);
-                values.iter_mut().enumerate().for_each(|(k, value)| *value = source.get(k));
-            }),
-        });
+        let outputs = self.first_pass(parameters, quick);
         let mut pending = [0; BLOCK + 4];
         let mut count = self.find_nans(outputs[0], &mut pending);
         for (turn, part) in (1..2 * MOST_ATTEMPTS).zip([exact, quick].into_iter().cycle()) {
@@ -72,6 +65,45 @@ impl<'a> Block<'a> {
         }
         self.attempt = 0;
         outputs.map(Column::Buffer)
+    }
+
+    /// Takes steps, each on the elements whose first output is still positive.
+    pub(super) fn until_finished<const N: usize, const M: usize>(
+        &mut self,
+        mut inputs: [Column<'a>; N],
+        step: Part<'_, 'a, N, M>,
+    ) -> [Column<'a>; M] {
+        let outputs = self.first_pass(inputs, step);
+        inputs[..M].copy_from_slice(&outputs.map(Column::Buffer));
+        let mut pending: [u16; BLOCK] = std::array::from_fn(|k| k as u16);
+        let mut count = self.len;
+        loop {
+            let (go_on, tried) = (self.scratch.get(outputs[0]), std::mem::take(&mut count));
+            for k in 0..tried {
+                pending[count] = pending[k];
+                count += usize::from(go_on[usize::from(pending[k]) % BLOCK] > 0.0);
+            }
+            if count == 0 {
+                return outputs.map(Column::Buffer);
+            }
+            self.on_part(&mut pending, count, inputs, outputs, step);
+        }
+    }
+
+    /// Runs `part` on all elements, and returns its results in buffers that may be overwritten.
+    fn first_pass<const N: usize, const M: usize>(
+        &mut self,
+        inputs: [Column<'a>; N],
+        part: Part<'_, 'a, N, M>,
+    ) -> [usize; M] {
+        let used = self.scratch.used();
+        part(self, inputs).map(|column| match column {
+            Column::Buffer(index) if index >= used => index,
+            column => self.filled(|block, values| {
+                let source = block.source(column);
+                values.iter_mut().enumerate().for_each(|(k, value)| *value = source.get(k));
+            }),
+        })
     }
 
     /// Runs `part` on the first `count` positions, and writes its results there in the outputs.

@@ -8,9 +8,11 @@ mod continuous;
 mod deviance;
 mod discrete;
 pub mod leading;
+mod normal_interval;
 pub mod stirling;
 
 pub use continuous::*;
 pub use deviance::*;
 pub use discrete::*;
+pub use normal_interval::*;
 pub use stirling::stirling_remainder;

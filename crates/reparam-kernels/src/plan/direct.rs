@@ -78,6 +78,21 @@ impl<L: Lanes> Engine for Direct<L> {
         self.methods(region, levels, (0, 0), &method)
     }
 
+    fn iterate<const N: usize, const M: usize>(
+        &mut self,
+        inputs: [Real<L>; N],
+        step: impl Fn(&mut Self, [Real<L>; N]) -> [Real<L>; M],
+    ) -> [Real<L>; M] {
+        let start = (core::array::from_fn(|k| inputs[k]), Real::splat(1.0));
+        let (state, _) = repeat_while!(start, |(_, go_on)| go_on.gt(0.0), |(state, _)| {
+            let mut inputs = inputs;
+            inputs[..M].copy_from_slice(&state);
+            let state = step(&mut { *self }, inputs);
+            (state, state[0])
+        });
+        state
+    }
+
     fn sample<const N: usize, const M: usize>(
         &mut self,
         parameters: [Real<L>; N],

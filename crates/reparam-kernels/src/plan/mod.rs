@@ -71,6 +71,16 @@ pub trait Engine: Sized {
         method: impl Fn(&mut Self, usize, Self::Column, [Self::Column; N]) -> [Self::Column; M],
     ) -> [Self::Column; M];
 
+    /// Applies `step` once, and again for as long as its first output is positive.
+    ///
+    /// The `M` outputs replace the first `M` inputs. `step` must use no column from outside but
+    /// `inputs`, and must see to it that the loop ends.
+    fn iterate<const N: usize, const M: usize>(
+        &mut self,
+        inputs: [Self::Column; N],
+        step: impl Fn(&mut Self, [Self::Column; N]) -> [Self::Column; M],
+    ) -> [Self::Column; M];
+
     /// Samples by rejection: makes attempts until the first output is not NaN.
     ///
     /// `quick` may leave an attempt undecided, also with NaN. `exact` then decides that same

@@ -21,4 +21,6 @@ pub mod saddle;
 #[rustfmt::skip]
 pub mod trig;
 #[rustfmt::skip]
+pub mod uniform;
+#[rustfmt::skip]
 pub mod ziggurat;

@@ -1,0 +1,88 @@
+//! The regularised incomplete gamma functions `P(a, x)` and `Q(a, x) = 1 - P(a, x)`.
+
+use super::region::{LEVELS, SERIES_END, is_central, region};
+use super::shapes::LEAST;
+use super::tail::*;
+use super::{expansion, fraction, series};
+use crate::elementary::Log;
+use crate::gradient::gamma_sample_grad;
+use crate::prelude::*;
+use crate::special::Digamma;
+
+/// The smaller tail.
+pub(super) fn gamma_tail<E: Engine>(
+    engine: &mut E,
+    point: [E::Column; 2],
+    p: impl Precision,
+) -> [E::Column; 4] {
+    let [region] = engine.map(Locate(p), point);
+    engine.switch(region, &LEVELS, point, |engine, method, level, point| match method {
+        0 => series::gamma_tail(engine, point, level),
+        1 => fraction::gamma_tail(engine, point, level),
+        2 => engine.map(expansion::GammaTail, point),
+        _ => engine.map(Limit, point),
+    })
+}
+
+#[inline(always)]
+fn is_ordinary<L: Lanes>(a: Real<L>, x: Real<L>) -> Mask<L> {
+    a.gt(0.0) & a.lt(INFINITY) & x.gt(0.0) & x.lt(INFINITY)
+}
+
+#[inline(always)]
+fn locate<L: Lanes>(a: Real<L>, x: Real<L>, p: impl Precision) -> Real<L> {
+    let in_series = a.lt(1.0) & x.le(SERIES_END);
+    let [lead, c, side] = fraction::gamma_arguments(a, x);
+    let [c, side] = in_series.choose([x, Real::splat(0.0)], [c, side]);
+    region([is_ordinary(a, x), in_series, is_central(a, x - a)], [lead, c, side], p)
+}
+stage!(Locate<P> = locate(a, x) -> 1);
+
+/// Where an argument is 0 or infinite, all the mass is on the side of `a`, unless `x = a`.
+#[inline(always)]
+fn limit<L: Lanes>(a: Real<L>, x: Real<L>) -> [Real<L>; 4] {
+    empty(a.ge(0.0) & x.ge(0.0) & !x.eq(a), x.lt(a).select(LOWER, UPPER))
+}
+stage!(Limit = limit(a, x) -> 4);
+
+/// The smaller tail, its slope, and the shape at which they were taken.
+fn tail_and_slope<E: Engine>(
+    engine: &mut E,
+    [a, x]: [E::Column; 2],
+    p: impl Precision,
+) -> [E::Column; 6] {
+    let [a, modest] = engine.map(Lift, [a, x]);
+    let [high, low, factor, hazard] = gamma_tail(engine, [a, x], p);
+    let [gradient] = gamma_sample_grad(engine, [modest, x], p);
+    let [slope] = engine.map(Slope, [modest, x, gradient]);
+    [high, low, factor, hazard, slope, a]
+}
+
+/// The shape for the tail, and one at which the pathwise gradient cannot overflow. The slope is
+/// the same at both.
+#[inline(always)]
+fn lift<L: Lanes>(a: Real<L>, x: Real<L>) -> [Real<L>; 2] {
+    [(a.eq(0.0) & x.gt(0.0)).select(LEAST, a), a.at_least(pow2(-200))]
+}
+stage!(Lift = lift(a, x) -> 2);
+
+/// The slope from the pathwise gradient; where that may underflow, from the series' first term.
+#[inline(always)]
+fn slope<L: Lanes>(a: Real<L>, x: Real<L>, gradient: Real<L>) -> Real<L> {
+    let slope = branch!(x.gt((a + 1.0) * pow2(-100)), gradient * a.at_most(1.0) / x, {
+        (Digamma(Double).call([a + 1.0])[0] - Log(Double).call([x])[0]) / a.at_least(1.0)
+    });
+    is_ordinary(a, x).select(slope, INFINITY)
+}
+stage!(Slope = slope(a, x, gradient) -> 1);
+
+finish! {
+    (a, x)
+    Gammainc gammainc = Probability(gamma_tail, LOWER);
+    Gammaincc gammaincc = Probability(gamma_tail, UPPER);
+    LogGammainc log_gammainc = LogProbability(gamma_tail, LOWER);
+    LogGammaincc log_gammaincc = LogProbability(gamma_tail, UPPER);
+    GammaincGradA gammainc_grad_a = Derivative(tail_and_slope, FALLS);
+    LogGammaincGradA log_gammainc_grad_a = LogDerivative(tail_and_slope, FALLS, LOWER);
+    LogGammainccGradA log_gammaincc_grad_a = LogDerivative(tail_and_slope, RISES, UPPER);
+}
