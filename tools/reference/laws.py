@@ -100,7 +100,7 @@ def by_quadrature(
     bends: tuple[arb, arb],
     density: arb,
 ) -> Tails:
-    """Integrates away from the mode. The exponent is concave, so past -80 the rest is negligible."""
+    """Integrates away from the mode. The exponent is concave, so the rest past -80 is nothing."""
     drift, curvature = bends
     side = -1 if drift > 0 else 1
     end = side * (1 / (abs(drift) + curvature.sqrt())).mid()
