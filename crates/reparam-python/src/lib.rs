@@ -4,6 +4,7 @@ mod cuda;
 mod generator;
 mod memory;
 mod ufunc;
+mod xla;
 
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
@@ -59,6 +60,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<generator::State>()?;
     module.add_function(wrap_pyfunction!(generator::samplers, module)?)?;
     module.add_function(wrap_pyfunction!(ufunc::ufuncs, module)?)?;
+    module.add_function(wrap_pyfunction!(xla::xla_targets, module)?)?;
     module.add_function(wrap_pyfunction!(functions, module)?)?;
     module.add_function(wrap_pyfunction!(get_num_threads, module)?)?;
     module.add_function(wrap_pyfunction!(instruction_set, module)?)?;
