@@ -155,7 +155,7 @@ def test_gamma_recurrence(rng):
 
 
 def test_beta_recurrence(rng):
-    """DLMF 8.17.12, whose terms are all positive, for both tails and a derivative."""
+    """DLMF 8.17.13, whose terms are all positive, for both tails and a derivative."""
     a, b = whole_steps(rng), whole_steps(rng)
     x = rng.beta(a + 0.5, b + 0.5).clip(1e-9, 1 - 1e-9)
     for f in (sp.betainc, sp.betaincc):

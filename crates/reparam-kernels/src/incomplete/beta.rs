@@ -63,8 +63,8 @@ fn locate<L: Lanes>(
         branch!(ordinary, (!near_0 & (near_1 | distance.gt(0.0))).select(UPPER, LOWER), {
             (x.gt(0.0) & (y.eq(0.0) | a.eq(0.0) | b.eq(INFINITY))).select(UPPER, LOWER)
         });
-    let (least, most) = (a.at_most(b), a.at_least(b));
-    let central = is_central(least / (1.0 + least / most), distance);
+    let (least, half_most) = (a.at_most(b), a.at_least(b) * 0.5);
+    let central = is_central(least * (half_most / least.mul_add(0.5, half_most)), distance);
     let [a, b, x, y] = mirrored.lt(0.0).choose([b, a, y, x], [a, b, x, y]);
     let region = region([ordinary, near_0 | near_1, central], [distance.abs() + 1.0, b * x, x], p);
     [region, mirrored, a, b, x, y]

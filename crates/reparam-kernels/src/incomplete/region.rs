@@ -3,6 +3,7 @@
 //! The number of terms is a part of the region, so that the lanes of a vector finish together.
 
 use crate::prelude::*;
+use crate::tables::depth;
 use crate::tables::uniform::LEAST_SIZE;
 
 /// The terms in one turn of a loop.
@@ -16,10 +17,15 @@ const LIMIT: f64 = EXPANSION + 1.0;
 
 /// Where the series ends, in `(b + 5/2) x`. Further on its upper tail would lose more than four
 /// bits; the fraction is slowest there.
-pub const SERIES_END: f64 = 1.25;
+pub const SERIES_END: f64 = depth::SERIES_END;
 
 /// From this level on, a level adds two strides.
 const COARSE: f64 = 14.0;
+
+const _: () = assert!(
+    (2 * LEVELS[1] - 1 - COARSE as usize) * STRIDE >= depth::DEEPEST_DOUBLE,
+    "the last level must be deep enough for every argument"
+);
 
 /// The number of terms at a level.
 #[inline(always)]
@@ -27,7 +33,7 @@ pub fn terms<L: Lanes>(level: Real<L>) -> Real<L> {
     (level + 1.0 + (level - COARSE).at_least(0.0)) * STRIDE as f64
 }
 
-/// The least level with at least `terms` terms.
+/// The least level with more than `terms` terms.
 #[inline(always)]
 fn level<L: Lanes>(terms: Real<L>, levels: usize) -> Real<L> {
     let strides = terms * (1.0 / STRIDE as f64);
@@ -61,14 +67,26 @@ fn series_terms<L: Lanes>(c: Real<L>, x: Real<L>, p: impl Precision) -> Real<L> 
     p.pick(50.0, 31.0) / bits_a_term + 1.0
 }
 
-/// A bound on the depth at which the fraction has converged.
+/// A bound on the depth at which the fraction has converged, as a ratio of two polynomials.
+///
+/// The generator of its table holds it against the true need over the whole region. The need is
+/// greatest, near 100, where the fraction is Legendre's at an argument of 1.
 #[inline(always)]
 fn fraction_terms<L: Lanes>(lead: Real<L>, c: Real<L>, x: Real<L>, p: impl Precision) -> Real<L> {
-    let (lead, c) = (lead.at_most(1e6), c.at_most(1e6));
-    let y = 1.0 - x;
-    let reach = (lead + 1.162 * c - 1.49 * x) * 0.201;
-    let far = 27.448 * x / (reach * x + (reach * x * reach * x + x * y * y).sqrt() + 1e-100);
-    let near =
-        7.561 * (1.0 - 0.747 * x) * (c * c / (c + 0.011 * c * c + 0.384 * lead * lead)).sqrt();
-    (far + near + 11.5) * p.pick(1.0, 0.7)
+    let (d, c, y) = ((lead - 1.0).at_most(depth::LARGEST), c.at_most(depth::LARGEST), 1.0 - x);
+    let (rows, columns) = ([d, c, d * d, d * c, c * c], [y * y, x * y, x * x]);
+    let ratio = form(&depth::NUMERATOR, rows, columns) / form(&depth::DENOMINATOR, rows, columns);
+    ratio * p.pick(depth::SCALE_DOUBLE, depth::SCALE_SINGLE)
+}
+
+/// The sum of each weight times its row and its column. A row of 1 comes before `rows`.
+#[inline(always)]
+fn form<L: Lanes>(weights: &[f64; 18], rows: [Real<L>; 5], columns: [Real<L>; 3]) -> Real<L> {
+    let mut total = Real::splat(0.0);
+    unroll!(3, |column| {
+        let mut sum = Real::splat(weights[column]);
+        unroll!(5, |row| sum = rows[row].mul_add(weights[3 * row + 3 + column], sum));
+        total = sum.mul_add(columns[column], total);
+    });
+    total
 }

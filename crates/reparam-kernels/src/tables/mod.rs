@@ -7,6 +7,8 @@
 #[rustfmt::skip]
 pub mod bessel;
 #[rustfmt::skip]
+pub mod depth;
+#[rustfmt::skip]
 pub mod erf;
 #[rustfmt::skip]
 pub mod exp;
