@@ -8,7 +8,7 @@ use crate::elementary::log;
 use crate::prelude::*;
 use crate::tables::saddle::{ATANH_QUINTIC_DOUBLE, THIRD};
 
-/// The deviance of `k >= 0` from `mean > 0`, given `difference = k - mean`, within 8 ULP.
+/// The deviance of `k >= 0` from `mean > 0`, given `difference = k - mean`, within 10 ULP.
 ///
 /// Only `difference` has to resolve the distance between the two, so they may be rounded counts
 /// beyond 2^53. `k / mean` must not overflow.

@@ -50,7 +50,8 @@ stage!(BetaSum = beta_sum(a, b, x, level) -> 2);
 #[inline(always)]
 fn beta_rate<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>) -> [Real<L>; 2] {
     let (from, to) = (b + 1.0, a + b + 1.0);
-    let rest = log1p_over(a / from, Double).mul_add((b + 0.5) / from, -1.0);
+    let ratio = log1p_over(a / from, Double);
+    let rest = ratio.mul_add(-0.5 / from, ratio - 1.0);
     // The scale keeps the product normal.
     let ln = wide_log(x * pow2(64) * to) - Wide::constant(LN_2).scaled(64.0);
     let rate = ln + (rest + remainder_slope(from, to));
@@ -85,6 +86,7 @@ fn assemble<L: Lanes>(
     let of_rest = of_gamma.mul_add(a.mul_add(sum, 1.0), sum);
     let of_all = of_rest.mul_add(growth, of_power + of_rest);
     let (share, small) = (b / total, total.at_most(1.0));
+    // The scale keeps the product finite for the largest `b`.
     let upper = (-b).mul_add(pow2(-20) * of_all, pow2(-20)) / total.at_least(1.0) * pow2(20);
     let density = share * (growth + 1.0) * a.mul_add(of_gamma, 1.0);
     let zero = Real::splat(0.0);
@@ -131,8 +133,7 @@ fn sum_slopes<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, level: Real<L>) -> [
 }
 stage!(SumSlopes = sum_slopes(a, b, x, level) -> 4);
 
-/// The derivatives of the logarithm of `x^a / B(a + 1, b + 1) / (a + b + 1)` in `a`, and over `a`
-/// in `b`.
+/// The derivative in `a` of the logarithm of `x^a (a + b)! / (a! b!)`, and that in `b` over `a`.
 #[inline(always)]
 fn leading_slopes<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, y: Real<L>) -> [Real<L>; 2] {
     let [from_a, from_b] = chords(a, b);
