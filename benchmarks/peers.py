@@ -115,6 +115,23 @@ def rows() -> Iterator[tuple[str, str, Callable[..., Calls], tuple[Any, ...]]]:
     for group, names, arrays in functions:
         for name in names.split():
             yield group, name, function, (name, *arrays)
+    samplers: dict[str, tuple[Any, ...]] = {
+        "standard_normal()": (),
+        "standard_exponential()": (),
+        "beta(2, 5)": (2.0, 5.0),
+        "beta(array)": (a, b),
+        "dirichlet(50 of 0.5)": (np.full(50, 0.5),),
+        "standard_t(5)": (5.0,),
+        "vonmises(0, 4)": (0.0, 4.0),
+        "binomial(20, 0.1)": (20, 0.1),
+        "binomial(1000, 0.3)": (1000, 0.3),
+        "binomial(array)": ((10 ** rng.uniform(0, 6, SIZE)).astype(np.int64), p),
+        "poisson(4)": (4.0,),
+        "poisson(1000)": (1000.0,),
+        "poisson(array)": (10 * a,),
+    }
+    for label, parameters in samplers.items():
+        yield "samplers", label, sampler, (label.partition("(")[0], *parameters)
 
 
 def nanoseconds(calls: Calls) -> dict[str, float]:

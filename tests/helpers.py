@@ -37,3 +37,9 @@ def probe(name, *columns):
     )
     values = np.frombuffer(done.stdout)
     return values.reshape(len(rows), -1).T if columns else values
+
+
+def word(fraction, low_bits=0):
+    """The random word whose top 52 bits are this fraction."""
+    top = (np.asarray(fraction, float) * 2**52).astype(np.uint64)
+    return top << np.uint64(12) | np.asarray(low_bits, np.uint64)

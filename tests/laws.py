@@ -4,9 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
-INF = np.inf
+INF, TINY = np.inf, np.finfo(float).tiny
+TAILS = np.array([3e-5, 2e-4, 1e-3, 5e-3])
+LEVELS = np.concatenate([TAILS, np.linspace(0.02, 0.98, 49), 1 - TAILS[::-1]])
+
+
+def p_value(draws, law):
+    """Pearson's test, with bins far into both tails."""
+    if draws.dtype.kind == "i" and law.std() > 3e4:
+        law = stats.norm(law.mean() - 0.5, law.std())  # its skew is too small to see
+    edges = np.unique(law.ppf(LEVELS).astype(draws.dtype))
+    below = law.cdf(edges)
+    usable = (np.minimum(below, 1 - below) * draws.size > 10) & ((edges == 0) | (abs(edges) > TINY))
+    usable &= (edges != 0) | (draws.dtype.kind == "i") | (law.support()[0] < 0)
+    expected = np.diff([0, *below[usable], 1]) * draws.size
+    seen = np.bincount(np.searchsorted(edges[usable], draws), minlength=len(expected))
+    return stats.chi2.sf(((seen - expected) ** 2 / expected).sum(), len(expected) - 1)
 
 
 @dataclass
@@ -26,6 +41,20 @@ def each(*values):
     return [(value,) for value in values]
 
 
+class LogitBeta(stats.rv_continuous):
+    def _cdf(self, x, a, b):
+        lower, upper = (
+            special.betainc(a, b, special.expit(x)),
+            special.betaincc(b, a, special.expit(-x)),
+        )
+        return np.where(x < 0, lower, upper)
+
+    def _pdf(self, x, a, b):
+        return np.exp(a * special.log_expit(x) + b * special.log_expit(-x) - special.betaln(a, b))
+
+
+logit_beta = LogitBeta()
+
 LAWS = {
     "random": Law(stats.uniform, [()]),
     "uniform": Law(
@@ -38,4 +67,41 @@ LAWS = {
     ),
     "gamma": Law(lambda a, s: stats.gamma(a, scale=s), [(3.0, 0.1), (0.2, 7.0)], ((1, -1),)),
     "loggamma": Law(stats.loggamma, each(0.5, 1e-6, 1.0, 30.0), ((-1e-300,),)),
+    "standard_exponential": Law(stats.expon, [()]),
+    "exponential": Law(lambda scale: stats.expon(scale=scale), each(4.0), ((-1,),)),
+    "standard_cauchy": Law(stats.cauchy, [()]),
+    "lognormal": Law(lambda m, s: stats.lognorm(s, scale=np.exp(m)), [(0.5, 2.0)], ((0, -1),)),
+    "chisquare": Law(stats.chi2, each(7.0, 0.3, 2.0), ((0,),)),
+    "standard_t": Law(stats.t, each(5.0, 0.4, 1.99, 2.0, 1e6), ((0,), (INF,))),
+    "beta": Law(
+        stats.beta, [(2.0, 5.0), (0.3, 0.8), (0.1, 1e4), (40.0, 0.9), (1e6, 3e6)], ((1, 0),)
+    ),
+    "logitbeta": Law(logit_beta, [(0.7, 3.0), (0.02, 0.05), (300.0, 2.0)], ((0, 1),)),
+    "vonmises": Law(
+        lambda mu, kappa: stats.vonmises(kappa, mu),
+        [(0.0, 4.0), (0.0, 1e-7), (0.0, 0.5), (0.0, 45.0)],
+        ((0, -1), (INF, 1)),
+    ),
+    "truncnorm": Law(
+        stats.truncnorm,
+        [(-1.0, 2.0), (-0.8, 0.9), (-0.01, 1.73), (-0.01, 1.75), (-INF, INF), (0.0, INF)]
+        + [(2.0, 2.72), (2.0, 2.73), (-40.0, -39.0), (3.0, 3.001), (-INF, -9.0)],
+        ((1, 1), (2, 1), (INF, INF)),
+    ),
+    "binomial": Law(
+        stats.binom,
+        [(1000, 0.3), (1, 0.3), (31, 0.5), (32, 0.5), (160, 0.9), (170, 0.9), (39, 0.1)]
+        + [(10**12, 4.1e-12), (10**15, 1.7e-14), (10**9, 0.4), (10**15, 0.5)],
+        ((-1, 0.5), (2.5, 0.5), (2**63, 0.5), (3, 1.5)),
+        counts=True,
+    ),
+    "poisson": Law(
+        stats.poisson,
+        each(4.0, 0.01, 3.99, 15.99, 16.0, 27.7, 1e3, 1e15),
+        ((-1,), (1e19,)),
+        counts=True,
+    ),
+    "negative_binomial": Law(
+        stats.nbinom, [(12.0, 0.7), (0.3, 0.01), (400.0, 0.5)], ((0, 0.5), (1, 0), (1, 1e-19)), True
+    ),
 }

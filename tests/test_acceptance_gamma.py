@@ -9,23 +9,13 @@ import numpy as np
 import pytest
 from mpmath import mp, mpf
 
-from .helpers import probe
+from .helpers import probe, word
 
 DENSITIES = {"NORMAL": lambda x: mp.exp(-(mpf(x) ** 2) / 2), "EXPONENTIAL": lambda x: mp.exp(-x)}
 STAGES = {"NORMAL": "ziggurat::ExactNormal", "EXPONENTIAL": "ziggurat::ExactExponential"}
 SHAPES = [1e-300, 0.01, 0.3, 0.999, 1.0, 1.2, 2.5, 30.0, 1e3, 1e6, 1e12, 1e18, 1e300]
 
-
-@pytest.fixture(autouse=True)
-def _high_precision():
-    with mp.workprec(200):
-        yield
-
-
-def word(fraction, low_bits=0):
-    """The word whose top 52 bits are this fraction."""
-    top = (np.asarray(fraction, float) * 2**52).astype(np.uint64)
-    return top << np.uint64(12) | np.asarray(low_bits, np.uint64)
+pytestmark = pytest.mark.usefixtures("high_precision")
 
 
 @pytest.mark.parametrize("law", DENSITIES)

@@ -120,6 +120,9 @@ def test_the_summary_is_that_of_the_draws(loc, scale):
         ("sample gamma 1 --size 1e15", "2^48"),
         ("sample gamma 1 --seed x", "--seed"),
         ("sample gamma 1 --dtype int", "--dtype"),
+        ("sample binomial 2.5 .5", "n must be a whole number"),
+        ("sample poisson --grad", "no gradient"),
+        ("sample multinomial 3 .9,.9,0", "sum of all but the last"),
         ("sample", "<NAME>"),
     ],
 )
@@ -181,6 +184,29 @@ def test_long_work_shows_a_bar_on_a_terminal_and_needs_little_memory():
             os.close(reader)
     assert b"%" in shown
     assert peak < 40_000
+
+
+def test_counts_rows_and_predicates():
+    n = 2**63 - 1
+    assert same_bits(
+        saved(f"sample binomial {n} .3 -n 9 --seed 1"), default_rng(1).binomial(n, 0.3, 9)
+    )
+    got = saved("sample dirichlet 1,2,.3 --size 2e5 --seed 1 --offset 4")
+    assert same_bits(got, default_rng(1).dirichlet([1, 2, 0.3], 200_000, offset=4))
+    np.save("n.npy", np.int16([3, 900]))
+    got = saved("sample multinomial n.npy .2,.1,.7 --seed 1")
+    assert same_bits(got, default_rng(1).multinomial([3, 900], [0.2, 0.1, 0.7]))
+    assert "[3, 4)" in output("sample poisson 4 --size 1000")
+    assert same_bits(saved("eval isnan n.npy"), [False, False])
+    assert output("eval isnegzero -0") == "true\n"
+
+
+def test_emit_prints_a_kernel():
+    assert "__global__" in output("emit erf")
+    assert "a.key" in output("emit gamma --sampler")
+    assert "a.key" not in output("emit gamma")
+    assert "a.out2" in output("emit gamma --grad --dtype f32")
+    assert b"did you mean 'erfinv'" in run("emit erfinverse").stderr
 
 
 def test_info():

@@ -1,5 +1,7 @@
 """Each sampler draws from its law, into the tails, and its gradients are those of a quantile."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from reparam.random import default_rng
@@ -7,25 +9,10 @@ from reparam.special import gamma_sample_grad
 from scipy import special, stats
 
 from .helpers import same_bits
-from .laws import LAWS
+from .laws import LAWS, p_value
 
 CASES = [(name, case) for name, law in LAWS.items() for case in law.cases]
-TAILS = np.array([3e-5, 2e-4, 1e-3, 5e-3])
-LEVELS = np.concatenate([TAILS, np.linspace(0.02, 0.98, 49), 1 - TAILS[::-1]])
 TINY = np.finfo(float).tiny
-
-
-def p_value(draws, law):
-    """Pearson's test, with bins far into both tails."""
-    if draws.dtype.kind == "i" and law.std() > 3e4:
-        law = stats.norm(law.mean() - 0.5, law.std())  # its skew is too small to see
-    edges = np.unique(law.ppf(LEVELS).astype(draws.dtype))
-    below = law.cdf(edges)
-    usable = (np.minimum(below, 1 - below) * draws.size > 10) & ((edges == 0) | (abs(edges) > TINY))
-    usable &= (edges != 0) | (draws.dtype.kind == "i") | (law.support()[0] < 0)
-    expected = np.diff([0, *below[usable], 1]) * draws.size
-    seen = np.bincount(np.searchsorted(edges[usable], draws), minlength=len(expected))
-    return stats.chi2.sf(((seen - expected) ** 2 / expected).sum(), len(expected) - 1)
 
 
 @pytest.mark.parametrize(("name", "case"), CASES, ids=str)
@@ -45,6 +32,9 @@ def test_a_gradient_is_that_of_the_quantile(name, case):
     x, *gradients = getattr(default_rng(2), name)(*case, size=50, grad=True)
     law = LAWS[name].scipy
     for number, gradient in enumerate(gradients):
+        if (name, number) == ("vonmises", 0):  # the quantiles count from the centre
+            assert (gradient == 1).all()
+            continue
         step = 1e-5 * np.eye(len(case))[number]
         slope = (law(*(case + step)).cdf(x) - law(*(case - step)).cdf(x)) / 2e-5
         assert np.allclose(gradient, -slope / law(*case).pdf(x), rtol=1e-5, atol=1e-8)
@@ -99,3 +89,93 @@ def test_degenerate_parameters_give_the_degenerate_draw():
 def test_uniform_draws_stay_in_their_half_open_interval(low, high, dtype):
     x = default_rng(1).uniform(low, high, 10_000, dtype=dtype).astype(float)
     assert low <= x.min() < x.max() < high
+
+
+EXPECTATIONS = {
+    "uniform": ((1.0, 3.0), np.square, lambda a, b: (a * a + a * b + b * b) / 3),
+    "normal": ((1.0, 2.0), np.square, lambda m, s: m * m + s * s),
+    "standard_gamma": ((0.4,), np.log, special.digamma),
+    "gamma": ((3.0, 2.0), np.square, lambda a, s: a * (a + 1) * s * s),
+    "loggamma": ((1e-3,), np.positive, special.digamma),
+    "exponential": ((2.0,), np.square, lambda s: 2 * s * s),
+    "lognormal": ((0.1, 0.5), np.positive, lambda m, s: np.exp(m + s * s / 2)),
+    "chisquare": ((3.0,), np.square, lambda df: df * (df + 2)),
+    "standard_t": ((12.0,), np.square, lambda df: df / (df - 2)),
+    "beta": ((0.2, 0.7), np.positive, lambda a, b: a / (a + b)),
+    "logitbeta": ((1e-3, 2e-3), np.positive, lambda a, b: special.digamma(a) - special.digamma(b)),
+    "vonmises": ((1.0, 2.0), np.cos, lambda m, k: np.cos(m) * special.i1(k) / special.i0(k)),
+    "truncnorm": ((9.0, 9.2), np.positive, lambda a, b: stats.truncnorm.mean(a, b)),
+}
+
+
+@pytest.mark.parametrize("name", [n for n, law in LAWS.items() if law.typical and not law.counts])
+def test_the_mean_gradient_is_the_derivative_of_an_expectation(name):
+    case, statistic, expectation = EXPECTATIONS[name]
+    x, *gradients = getattr(default_rng(4), name)(*case, size=300_000, grad=True)
+    outer = statistic(x + 1e-30j * x).imag / (1e-30 * x)
+    for step, gradient in zip(1e-4 * np.diag(case), gradients):
+        exact = (expectation(*(case + step)) - expectation(*(case - step))) / (2 * step.sum())
+        noise = 5 * (outer * gradient).std() / np.sqrt(x.size) + 1e-5 * abs(exact)
+        assert abs((outer * gradient).mean() - exact) < noise < 0.1 * abs(exact)
+
+
+def test_the_gradient_of_t_is_continuous_where_its_method_changes():
+    t, below = default_rng(1).standard_t(np.nextafter(1e5, 0), 1000, grad=True)
+    assert np.allclose(
+        default_rng(1).standard_t(1e5, 1000, grad=True), (t, below), rtol=1e-7, atol=0
+    )
+
+
+def test_truncated_gradients_add_to_one_on_a_narrow_or_distant_interval():
+    for low, high in [(1e8, np.inf), (-1e150, -1e149), (3.0, 3 + 1e-9), (-1e-200, 1e-200)]:
+        _, by_low, by_high = default_rng(1).truncnorm(low, high, 1000, grad=True)
+        assert np.allclose(by_low + by_high, 1, rtol=1e-12, atol=0)
+
+
+@pytest.mark.parametrize("name", [name for name, law in LAWS.items() if law.typical])
+def test_extreme_parameters_give_no_nan_and_stay_in_the_support(name):
+    sizes = [5e-324, 1e-300, 1e-30, 1e-3, 0.5, 1.0, 30.0, 1e18, 1e300, np.finfo(float).max]
+    pool = [0.0, *sizes, *(-size for size in sizes), np.inf, -np.inf]
+    pools = [[0, 1, 2**53 + 1, 2**63 - 1], pool] if name == "binomial" else [pool] * 2
+    accepted, law = 0, LAWS[name]
+    for case in product(*pools[: len(law.typical)]):
+        try:
+            drawn = getattr(default_rng(1), name)(*case, size=200, grad=not law.counts)
+        except ValueError:
+            continue
+        accepted += 1
+        assert not np.isnan(drawn).any(), case
+        x = drawn if law.counts else drawn[0]
+        low, high = case if name in ("uniform", "truncnorm") else law.scipy(*law.typical).support()
+        high = {"binomial": case[0], "vonmises": np.pi}.get(name, high)
+        assert (-high if name == "vonmises" else low) <= x.min() <= x.max() <= high, case
+    assert accepted > 3
+
+
+@pytest.mark.parametrize(
+    ("name", "case", "mean", "variance"),
+    [
+        ("binomial", (2**63 - 1, 0.5), 2**62, 2.0**61),
+        ("binomial", (2**63 - 1, 1 - 2.0**-53), 2**63 - 1 - 1024, 1024),
+        ("poisson", (9.223372006484771e18,), int(9.223372006484771e18), 9.223372006484771e18),
+    ],
+)
+def test_the_largest_counts_have_their_moments_and_random_low_bits(name, case, mean, variance):
+    x = getattr(default_rng(1), name)(*case, size=400_000)
+    score = (x - mean) / np.sqrt(variance)
+    assert abs(score.mean()) < 0.008
+    assert abs(score.var() - 1) < 0.012
+    assert stats.chisquare(np.bincount(x % 16)).pvalue > 1e-4
+
+
+def test_binomial_is_symmetric_in_p():
+    n = np.arange(0, 3000)
+    assert same_bits(default_rng(1).binomial(n, 0.25) + default_rng(1).binomial(n, 0.75), n)
+
+
+def test_von_mises_draws_wrap_around_any_centre():
+    angle = default_rng(1).vonmises(0, 1, 1000)
+    for centre in (3.0, -3.0, 100.0, 1e22):
+        x = default_rng(1).vonmises(centre, 1, 1000)
+        assert abs(x).max() <= np.pi
+        assert np.allclose(np.exp(1j * x), np.exp(1j * angle) * np.exp(1j * centre), atol=1e-14)

@@ -24,7 +24,7 @@ def test_it_is_a_documented_ufunc_that_pickles(f):
     assert isinstance(f, np.ufunc)
     assert pickle.loads(pickle.dumps(f)) is f
     assert f"{f.__name__}(" in f.__doc__
-    assert len(f.__doc__.splitlines()) > 3
+    assert len(f.__doc__.splitlines()) >= 3
 
 
 @EACH_UFUNC

@@ -11,7 +11,13 @@ from reparam import _core, special
 from .reference import REFERENCES, exact
 from .reference.inputs import Inputs
 
-CATALOGUE = {name: (group, bound) for name, _, group, bound, _ in _core.functions()}
+# The exact functions are held to IEEE 754 by `tests/test_exact.py`.
+CATALOGUE = {
+    name: (group, bound) for name, _, group, bound, _ in _core.functions() if group != "exact"
+}
+CATALOGUE |= {
+    f"{name}(complex)": ("complex", 4.0) for name in _core.function_kinds()[1] if name[:2] != "is"
+}
 
 
 @dataclass
@@ -26,9 +32,10 @@ class Measurement:
 def measure(name: str, dtype: Any, seed: int, count: int) -> Measurement:
     reference = REFERENCES[name]
     rows = exact.arguments(reference, Inputs(dtype, seed, max(1, int(count * reference.share))))
-    found = exact.errors(reference, rows, getattr(special, name)(*rows.T))
+    found = exact.errors(reference, rows, getattr(special, name.removesuffix("(complex)"))(*rows.T))
     worst = int(np.nanargmax(found))
-    bound = CATALOGUE[name][1] if dtype == np.float64 else 1.0
+    group, bound = CATALOGUE[name]
+    bound = bound if dtype == np.float64 or group == "complex" else 1.0
     return Measurement(found[worst], rows[worst].tolist(), bound, float(np.mean(~np.isnan(found))))
 
 

@@ -7,12 +7,10 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core
-
 Shape: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 Parameter: TypeAlias = float | NDArray[Any]
-
-PARAMETER_NAMES = dict(_core.samplers())
+Extents: TypeAlias = tuple[int, ...]
+Placement: TypeAlias = tuple[Extents, Extents | None, int]
 
 
 def extents(name: str, value: Any) -> tuple[int, ...]:
@@ -29,15 +27,15 @@ def extents(name: str, value: Any) -> tuple[int, ...]:
     return whole
 
 
-def placement(offset: Any, within: Any) -> tuple[tuple[int, ...], tuple[int, ...] | None]:
+def placement(offset: Any, within: Any) -> Placement:
     """One flat offset and no enclosing shape, or one offset for each axis of that shape."""
     start = extents("offset", offset)
     if within is None:
         if len(start) != 1:
             raise ValueError(f"offset={offset!r} needs within=, the shape of the whole array")
-        return start, None
+        return start, None, 0
     whole = extents("within", within)
-    return ((0,) * len(whole) if start == (0,) else start), whole
+    return ((0,) * len(whole) if start == (0,) else start), whole, 0
 
 
 def real_parameter(name: str, value: ArrayLike) -> Parameter:
@@ -56,6 +54,26 @@ def real_parameter(name: str, value: ArrayLike) -> Parameter:
         except (TypeError, ValueError):
             raise TypeError(f"{name} must be real, but has dtype {array.dtype}") from None
     return float(array) if array.ndim == 0 and array.itemsize == 8 else array
+
+
+def count_parameter(name: str, value: ArrayLike) -> int | NDArray[np.int64]:
+    """An int or an array of them. Floats may stand for whole numbers."""
+    if type(value) is int and 0 <= value < 2**63:
+        return value
+    array = np.asarray(value)
+    if array.dtype != np.int64:
+        if array.dtype.kind not in "iu":
+            array = np.asarray(real_parameter(name, array), np.float64)
+        with np.errstate(invalid="ignore"):
+            whole = array.astype(np.int64)
+        if len(wrong := np.argwhere((whole != array) | (whole < 0))):
+            index = tuple(wrong[0].tolist())
+            place = f" at index {index[0] if len(index) == 1 else index}" if index else ""
+            raise ValueError(
+                f"{name} must be a whole number from 0 to 2^63 - 1, but is {array[index]}{place}"
+            )
+        array = whole
+    return array if array.ndim else int(array)
 
 
 def draws_shape(

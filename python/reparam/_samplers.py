@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ._arguments import Shape
 from ._core import State
 from ._seed import Seed, state_of
+from ._vjp import DirichletVJP
 
 Size = Shape | None
 
@@ -18,6 +19,16 @@ class Placement(TypedDict, total=False):
 
     offset: Shape
     within: Shape | None
+    # On a GPU only.
+    validate: bool
+    # With Dask only.
+    chunks: Any
+
+
+class Counts(Placement, total=False):
+    """All keywords of a sampler of counts."""
+
+    out: Any
 
 
 class Pathwise(Placement, total=False):
@@ -41,6 +52,11 @@ class Samplers(ABC):
 
     @abstractmethod
     def _draw(self, name: str, values: tuple[Any, ...], size: Size, **options: Any) -> Any: ...
+
+    def _exp(self, array: Any) -> Any:
+        from .special import exp
+
+        return exp(array)
 
     def _with_state(self, state: State) -> Self:
         twin = object.__new__(type(self))
@@ -135,3 +151,118 @@ class Samplers(ABC):
         the largest finite number of its sign.
         """
         return self._draw("loggamma", (shape,), size, **options)
+
+    def standard_exponential(
+        self,
+        size: Size = None,
+        dtype: Any = None,
+        method: str = "zig",
+        out: Any = None,
+        **options: Unpack[Pathwise],
+    ) -> Any:
+        """Exponential draws of mean 1. Either of NumPy's methods gives the same draws."""
+        if method not in ("zig", "inv"):
+            raise ValueError(f"method must be 'zig' or 'inv', not {method!r}")
+        return self._draw("standard_exponential", (), size, dtype=dtype, out=out, **options)
+
+    def exponential(
+        self, scale: ArrayLike = 1.0, size: Size = None, **options: Unpack[Options]
+    ) -> Any:
+        """Exponential draws of mean ``scale``."""
+        return self._draw("exponential", (scale,), size, **options)
+
+    def standard_cauchy(self, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Cauchy draws of median 0 and scale 1."""
+        return self._draw("standard_cauchy", (), size, **options)
+
+    def lognormal(
+        self,
+        mean: ArrayLike = 0.0,
+        sigma: ArrayLike = 1.0,
+        size: Size = None,
+        **options: Unpack[Options],
+    ) -> Any:
+        """Draws whose logarithm is normal, of mean ``mean`` and standard deviation ``sigma``."""
+        return self._draw("lognormal", (mean, sigma), size, **options)
+
+    def chisquare(self, df: ArrayLike, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Chi-square draws with ``df`` degrees of freedom: ``gamma(df / 2, 2)``."""
+        return self._draw("chisquare", (df,), size, **options)
+
+    def standard_t(self, df: ArrayLike, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Student's t draws with ``df`` degrees of freedom.
+
+        A draw or gradient that would overflow is the largest finite number of its sign.
+        """
+        return self._draw("standard_t", (df,), size, **options)
+
+    def beta(
+        self, a: ArrayLike, b: ArrayLike, size: Size = None, **options: Unpack[Options]
+    ) -> Any:
+        """Beta draws. At small shapes they round to 0 or 1: use `logitbeta`."""
+        return self._draw("beta", (a, b), size, **options)
+
+    def logitbeta(
+        self, a: ArrayLike, b: ArrayLike, size: Size = None, **options: Unpack[Options]
+    ) -> Any:
+        """The logits of beta draws, right where the draws would round to 0 or 1.
+
+        A logit or gradient that would overflow is the largest finite number of its sign.
+        """
+        return self._draw("logitbeta", (a, b), size, **options)
+
+    def vonmises(
+        self, mu: ArrayLike, kappa: ArrayLike, size: Size = None, **options: Unpack[Options]
+    ) -> Any:
+        """Von Mises draws about ``mu``, wrapped to ``[-pi, pi]``."""
+        return self._draw("vonmises", (mu, kappa), size, **options)
+
+    def truncnorm(
+        self, low: ArrayLike, high: ArrayLike, size: Size = None, **options: Unpack[Options]
+    ) -> Any:
+        """Standard normal draws on ``[low, high]``. Either end may be infinite, or far out."""
+        return self._draw("truncnorm", (low, high), size, **options)
+
+    def binomial(
+        self, n: ArrayLike, p: ArrayLike, size: Size = None, **options: Unpack[Counts]
+    ) -> Any:
+        """The successes in ``n`` trials of chance ``p``, for ``n`` up to ``2**63 - 1``."""
+        return self._draw("binomial", (n, p), size, **options)
+
+    def poisson(self, lam: ArrayLike = 1.0, size: Size = None, **options: Unpack[Counts]) -> Any:
+        """Poisson counts of mean ``lam``, which is at most 9.223372006484771e18."""
+        return self._draw("poisson", (lam,), size, **options)
+
+    def negative_binomial(
+        self, n: ArrayLike, p: ArrayLike, size: Size = None, **options: Unpack[Counts]
+    ) -> Any:
+        """The failures before ``n`` successes of chance ``p``. ``n`` need not be whole."""
+        return self._draw("negative_binomial", (n, p), size, **options)
+
+    def multinomial(
+        self, n: ArrayLike, pvals: ArrayLike, size: Size = None, **options: Unpack[Counts]
+    ) -> Any:
+        """Rows of counts of outcomes in ``n`` trials, with the chances on ``pvals``' last axis.
+
+        As in NumPy, the last outcome has the chance that the others leave.
+        """
+        return self._draw("multinomial", (n, pvals), size, **options)
+
+    def dirichlet(self, alpha: ArrayLike, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Dirichlet rows, with the concentrations on ``alpha``'s last axis.
+
+        With ``grad=True`` the result is the draws and a `DirichletVJP`. At small concentrations
+        most components underflow, and their gradients with them: use `logdirichlet`.
+        """
+        result = self._draw("dirichlet", (alpha,), size, **options)
+        return (result[0], DirichletVJP(*result)) if options.get("grad") else result
+
+    def logdirichlet(self, alpha: ArrayLike, size: Size = None, **options: Unpack[Options]) -> Any:
+        """The logarithms of Dirichlet rows, right where their components would underflow.
+
+        With ``grad=True`` the result is the draws and a `DirichletVJP`.
+        """
+        result = self._draw("logdirichlet", (alpha,), size, **options)
+        if not options.get("grad"):
+            return result
+        return result[0], DirichletVJP(result[0], result[1], self._exp)

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import PARAMETER_NAMES, Shape, draws_shape, extents, placement, real_parameter
+from ._arguments import Shape, placement
+from ._laws import LAWS
 from ._samplers import Samplers, Size
 from ._seed import Seed
+from ._vjp import DirichletVJP
 
-__all__ = ["Generator", "default_rng"]
+__all__ = ["DirichletVJP", "Generator", "default_rng"]
 
-_FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
+# Asking a dtype for its name is slow.
+_NAMES = {np.dtype(name): name for name in ("float64", "float32", "int64")}
 
 
 class Generator(Samplers):
@@ -27,7 +30,7 @@ class Generator(Samplers):
     offset, within
         Which elements of the call to draw. ``offset=k`` gives those from ``k`` on, in C order;
         ``offset=(i, j), within=(m, n)`` gives a block of the ``m`` by ``n`` array. The parameters
-        and ``size`` describe that shard.
+        and ``size`` describe that shard. The Dirichlets and `multinomial` count in rows.
 
     A continuous sampler also takes:
 
@@ -53,26 +56,29 @@ class Generator(Samplers):
         offset: Shape = 0,
         within: Shape | None = None,
     ) -> Any:
-        names = PARAMETER_NAMES[name]
-        parameters = list(map(real_parameter, names, values))
-        count = 1 + len(names) if grad else 1
+        law = LAWS[name]
+        parameters = [law.read(number, value) for number, value in enumerate(values)]
+        count = law.results(grad)
         given = [] if out is None else _arrays_of(out, count)
-        wanted = extents("size", size) if size is not None else given[0].shape if given else None
-        shape = draws_shape(names, [getattr(p, "shape", ()) for p in parameters], wanted)
-        dtype = np.dtype(given[0].dtype if dtype is None and given else dtype)
-        if dtype not in _FLOATS:
-            raise TypeError(f"the dtype of the draws must be float64 or float32, not {dtype}")
+        shapes = [getattr(parameter, "shape", ()) for parameter in parameters]
+        shape = law.shape(shapes, size, given[0].shape if given else None)
+        dtype = given[0].dtype if dtype is None and given else dtype
+        dtype = law.dtype(None if dtype is None else _name_of(np.dtype(dtype)))
         if given:
             _check_outputs(given, shape, dtype)
             for (k, value), array in product(enumerate(parameters), given):
                 if np.may_share_memory(value, array):
                     parameters[k] = np.array(value)
         outputs = given + [np.empty(shape, dtype) for _ in range(count - len(given))]
-        self._state.draw(name, parameters, outputs, *placement(offset, within))
-        if wanted is None and not shape:
-            scalars = [x.item() if dtype == np.float64 else x[()] for x in outputs]
+        self._state.draw(name, parameters, outputs, placement(offset, within))
+        if size is None and not given and not shape:
+            scalars = [x[()] if dtype == "float32" else x.item() for x in outputs]
             return tuple(scalars) if grad else scalars[0]
         return tuple(outputs) if grad else outputs[0]
+
+
+def _name_of(dtype: np.dtype[Any]) -> str:
+    return _NAMES.get(dtype) or str(dtype)
 
 
 def _arrays_of(out: Any, count: int) -> list[NDArray[Any]]:

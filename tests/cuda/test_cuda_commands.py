@@ -61,8 +61,8 @@ def test_bench_times_ours_a_peer_and_a_copy(driver, monkeypatch, capsys):
 
 
 def test_bench_has_parameters_for_every_sampler():
-    for name, parameters in _check.PARAMETER_NAMES.items():
-        assert len(_bench._sampler_parameters(name, 5)) == len(parameters)
+    for name, law in _check.LAWS.items():
+        assert len(_bench._sampler_parameters(name, 5)) == len(law.parameters)
 
 
 def test_a_machine_without_a_driver_is_told_so(run):

@@ -2,18 +2,18 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
-import numpy as np
 import pytest
 from reparam import _core
-from reparam._arguments import PARAMETER_NAMES
+from reparam._laws import LAWS
 from reparam.cuda import CudaError, _check, _nvrtc
 
 from tools.reference import REFERENCES
 from tools.reference.exact import arguments
 from tools.reference.inputs import Inputs
 
-ENTRIES = [(name, False) for name in _check.FUNCTIONS] + [(name, True) for name in PARAMETER_NAMES]
+ENTRIES = [(name, False) for name in _check.FUNCTIONS] + [(name, True) for name in LAWS]
 
 
 def on_every_core(job, items):
@@ -66,8 +66,8 @@ def test_a_refused_source_gives_the_log(nvrtc):
 
 def test_every_function_has_the_bits_of_the_cpu(driver):
     def compare(name):
-        for dtype in (np.float64, np.float32):
-            rows = arguments(REFERENCES[name], Inputs(dtype, seed=0, count=200))
+        for key, dtype in product(REFERENCES.keys() & {name, f"{name}(complex)"}, _check.DTYPES):
+            rows = arguments(REFERENCES[key], Inputs(dtype, seed=0, count=200))
             yield from _check.compare_function(name, list(rows.T))
         yield from _check.check_function(name, count=200)
 
@@ -75,4 +75,4 @@ def test_every_function_has_the_bits_of_the_cpu(driver):
 
 
 def test_every_sampler_has_the_bits_of_the_cpu(driver):
-    assert not on_every_core(lambda name: _check.check_sampler(name, count=2000), PARAMETER_NAMES)
+    assert not on_every_core(lambda name: _check.check_sampler(name, count=2000), LAWS)

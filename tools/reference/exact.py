@@ -1,5 +1,6 @@
 """True values from Arb, and errors against them in ULP."""
 
+import cmath
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -55,6 +56,8 @@ def ulps(got: complex, true: Any, unit: Any, dtype: Any) -> float:
     info = np.finfo(dtype)
     with ctx.workprec(128):
         size = abs(true).max(abs(arb(unit))).max(arb(float(info.tiny))).mid()
+        if isinstance(got, complex) and cmath.isinf(got):
+            return 0.0 if abs(true) > float(info.max) else math.inf
         if isinstance(got, float) and math.isinf(got):
             overflows = abs(true) > float(info.max) and (true > 0) == (got > 0)
             return 0.0 if overflows else math.inf

@@ -59,6 +59,9 @@ race! {
     normal: standard_normal() -> f64, rand_distr::StandardNormal => f64;
     gamma_2_5: standard_gamma(2.5) -> f64, rand_distr::Gamma::new(2.5, 1.0).unwrap() => f64;
     gamma_0_3: standard_gamma(0.3) -> f64, rand_distr::Gamma::new(0.3, 1.0).unwrap() => f64;
+    beta: beta(2.0, 5.0) -> f64, rand_distr::Beta::new(2.0, 5.0).unwrap() => f64;
+    binomial: binomial(1000, 0.3) -> i64, rand_distr::Binomial::new(1000, 0.3).unwrap() => u64;
+    poisson: poisson(4.0) -> i64, rand_distr::Poisson::new(4.0).unwrap() => f64;
 }
 
 /// Shapes from 0.1 to 100, even in their logarithm.

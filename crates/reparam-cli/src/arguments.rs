@@ -26,6 +26,8 @@ pub enum Command {
     /// Draw from a law, and summarise or save the draws
     #[command(after_help = "Example: reparam sample gamma 2.5 1 --size 1000000 --seed 1 --grad")]
     Sample(Sample),
+    /// Print the complete CUDA C of a function's or sampler's kernel
+    Emit(Emit),
     /// Show the instruction set, threads, GPU and catalogue, or describe one entry
     Info {
         /// A function or sampler
@@ -52,7 +54,7 @@ pub struct Eval {
 pub struct Sample {
     /// The sampler; `reparam info` lists them
     pub name: String,
-    /// Numbers or .npy files, which broadcast as in NumPy
+    /// Numbers, lists such as 1,2,3 for a row, or .npy files; they broadcast as in NumPy
     #[arg(value_name = "PARAMS")]
     pub parameters: Vec<OsString>,
     /// How many draws, or a shape such as 100,3 [default: that of the files, or 1]
@@ -67,16 +69,31 @@ pub struct Sample {
     /// Write a .npy file, and not a summary
     #[arg(long, short, value_name = "FILE.npy")]
     pub out: Option<PathBuf>,
-    /// The type of the draws
-    #[arg(long, default_value = "float64")]
-    pub dtype: Dtype,
+    /// The type of continuous draws [default: float64]
+    #[arg(long)]
+    pub dtype: Option<Dtype>,
     /// Start at this element of the call
     #[arg(long, default_value = "0", value_parser = count)]
     pub offset: u64,
 }
 
+#[derive(Args)]
+pub struct Emit {
+    /// A function or sampler
+    pub name: String,
+    /// The type of the operands
+    #[arg(long, default_value = "float64")]
+    pub dtype: Dtype,
+    /// The sampler, where a function has the same name
+    #[arg(long)]
+    pub sampler: bool,
+    /// The sampler with its gradients
+    #[arg(long)]
+    pub grad: bool,
+}
+
 /// A whole number, also as `1_000` or `1e9`.
-fn count(text: &str) -> Result<u64, &'static str> {
+pub fn count(text: &str) -> Result<u64, &'static str> {
     let digits = text.trim().replace('_', "");
     let whole = |x: &f64| x.fract() == 0.0 && (0.0..=2f64.powi(53)).contains(x);
     let scientific = || digits.parse().ok().filter(whole).map(|x| x as u64);

@@ -7,8 +7,8 @@ use reparam::Executor;
 use reparam::catalogue::{Function, Output};
 
 use crate::arguments::{Eval, unknown};
-use crate::operand::{Operand, Operands};
-use crate::sink::NpyFile;
+use crate::operand::{Form, Operand, Operands};
+use crate::sink::{Dtype, NpyFile};
 use crate::stream::{catch_interrupts, in_chunks};
 
 pub fn run(command: &Eval) -> Result<()> {
@@ -22,21 +22,24 @@ pub fn run(command: &Eval) -> Result<()> {
         names.join(", "),
         names.len(),
     );
-    let parsed =
-        names.iter().zip(&command.arguments).map(|(name, text)| Operand::parse(name, text));
+    let parsed = names
+        .iter()
+        .zip(&command.arguments)
+        .map(|(name, text)| Operand::parse(name, text, Form::Real));
     let mut operands = Operands::new(parsed.collect::<Result<_>>()?, None)?;
     let dtype = command.dtype.unwrap_or(operands.dtype());
     operands.each.iter_mut().for_each(|operand| operand.round_number(dtype));
 
+    let written = if function.is_predicate() { Dtype::Bool } else { dtype };
     let executor = Executor::current()?;
     let create = |path| {
         catch_interrupts();
-        NpyFile::create(path, dtype, &operands.shape)
+        NpyFile::create(path, written, &operands.shape)
     };
     let mut file = command.out.as_deref().map(create).transpose()?;
     let mut text = BufWriter::new(stdout().lock());
     let mut results = [Vec::new()];
-    in_chunks(operands.len, file.is_some() || !stdout().is_terminal(), |start, len| {
+    in_chunks(operands.len, 1, file.is_some() || !stdout().is_terminal(), |start, len| {
         results[0].resize(len, 0.0);
         let inputs = operands.load(start, len)?;
         function.run(
@@ -48,7 +51,7 @@ pub fn run(command: &Eval) -> Result<()> {
         )?;
         match &mut file {
             Some(file) => file.write(&results),
-            None => Ok(results[0].iter().try_for_each(|&value| dtype.print(value, &mut text))?),
+            None => Ok(results[0].iter().try_for_each(|&value| written.print(value, &mut text))?),
         }
     })?;
     text.flush()?;

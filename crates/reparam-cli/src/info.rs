@@ -4,6 +4,7 @@ use std::io::{Write, stdout};
 
 use anyhow::Result;
 use reparam::catalogue::{Function, Precision, Sampler};
+use reparam::cuda::DeviceInfo;
 use reparam::{Executor, InstructionSet};
 
 use crate::arguments::unknown;
@@ -32,7 +33,13 @@ fn overview() -> Result<String> {
 }
 
 fn gpu() -> String {
-    "none".to_owned()
+    let describe = |device: &DeviceInfo| {
+        format!("{} (sm_{}, {} MiB)", device.name, device.architecture, device.memory >> 20)
+    };
+    match reparam::cuda::devices() {
+        Ok(devices) => devices.iter().map(describe).collect::<Vec<_>>().join(", "),
+        Err(reason) => format!("none ({reason})"),
+    }
 }
 
 fn wrapped<'a>(names: impl Iterator<Item = &'a str>) -> String {

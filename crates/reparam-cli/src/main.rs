@@ -1,6 +1,7 @@
 //! The `reparam` command.
 
 mod arguments;
+mod emit;
 mod eval;
 mod info;
 mod npy;
@@ -19,6 +20,7 @@ fn main() -> ExitCode {
     let result = match arguments::parse() {
         Ok(Command::Eval(arguments)) => eval::run(&arguments),
         Ok(Command::Sample(arguments)) => sample::run(&arguments),
+        Ok(Command::Emit(arguments)) => emit::run(&arguments),
         Ok(Command::Info { name }) => info::run(name.as_deref()),
         Err(message) => return fail(&message, 2),
     };

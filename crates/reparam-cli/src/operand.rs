@@ -4,48 +4,91 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use reparam::catalogue::{Input, Layout};
+use reparam::catalogue::{Input, Layout, Run};
 
+use crate::arguments::count;
 use crate::npy::Array;
 use crate::sink::Dtype;
+
+/// What an argument's values are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Real,
+    /// Reals along the last axis, which may be written as a list.
+    Row,
+    Count,
+    /// A count for each row.
+    CountOfRow,
+}
+
+enum Source {
+    Number,
+    List(Vec<f64>),
+    File(Array),
+}
 
 /// One argument, and its values for the current chunk.
 pub struct Operand {
     name: &'static str,
-    file: Option<(Array, Layout)>,
+    source: Source,
+    pub shape: Vec<usize>,
+    strides: Vec<i64>,
+    layout: Layout,
     values: Vec<f64>,
 }
 
 impl Operand {
-    pub fn number(name: &'static str, value: f64) -> Self {
-        Self { name, file: None, values: vec![value] }
+    fn new(name: &'static str, source: Source, shape: Vec<usize>, strides: Vec<i64>) -> Self {
+        Self { name, source, shape, strides, layout: Layout::default(), values: Vec::new() }
     }
 
-    /// A number, or else a file.
-    pub fn parse(name: &'static str, text: &OsStr) -> Result<Self> {
-        if let Some(value) = text.to_str().and_then(|text| text.trim().parse().ok()) {
-            return Ok(Self::number(name, value));
+    pub fn number(name: &'static str, value: f64) -> Self {
+        Self { values: vec![value], ..Self::new(name, Source::Number, Vec::new(), Vec::new()) }
+    }
+
+    /// A number or a list, or else a file.
+    pub fn parse(name: &'static str, text: &OsStr, form: Form) -> Result<Self> {
+        let (written, counts) =
+            (text.to_str().unwrap_or("").trim(), matches!(form, Form::Count | Form::CountOfRow));
+        match written.split(',').map(|part| part.trim().parse()).collect::<Result<Vec<f64>, _>>() {
+            Ok(list) if form == Form::Row => {
+                let shape = vec![list.len()];
+                return Ok(Self::new(name, Source::List(list), shape, vec![1]));
+            }
+            Ok(list) if list.len() == 1 && counts => {
+                let count = count(written).ok().filter(|&count| i64::try_from(count).is_ok());
+                let refusal = || {
+                    anyhow!("{name} must be a whole number from 0 to 2^63 - 1, but is {written}")
+                };
+                return Ok(Self::number(name, f64::from_bits(count.ok_or_else(refusal)?)));
+            }
+            Ok(list) if list.len() == 1 => return Ok(Self::number(name, list[0])),
+            _ => {}
         }
         let path = Path::new(text);
         if !path.exists() && path.extension().is_none_or(|extension| extension != "npy") {
             bail!("{name}: '{}' is neither a number nor a file", path.display());
         }
-        let array = Array::open(path)
-            .with_context(|| format!("{name}: cannot read '{}'", path.display()))?;
-        Ok(Self { name, file: Some((array, Layout::default())), values: Vec::new() })
+        let context = || format!("{name}: cannot read '{}'", path.display());
+        let mut array = Array::open(path).with_context(context)?;
+        if counts {
+            array.element = array.element.as_counts().with_context(context)?;
+        }
+        let (mut shape, mut strides) = (array.shape.clone(), array.strides.clone());
+        if form == Form::CountOfRow {
+            shape.push(1);
+            strides.push(0);
+        }
+        Ok(Self::new(name, Source::File(array), shape, strides))
     }
 
-    fn shape(&self) -> &[usize] {
-        self.file.as_ref().map_or(&[], |(array, _)| &array.shape)
-    }
-
-    pub fn is_file(&self) -> bool {
-        self.file.is_some()
+    pub fn is_number(&self) -> bool {
+        matches!(self.source, Source::Number)
     }
 
     /// Rounds a number to the type of the result, as NumPy does with a Python float.
     pub fn round_number(&mut self, dtype: Dtype) {
-        if !self.is_file() {
+        if self.is_number() {
             self.values[0] = dtype.round(self.values[0]);
         }
     }
@@ -64,26 +107,20 @@ impl Operands {
         let shape = size.unwrap_or_else(|| common_shape(&each));
         let len = shape.iter().try_fold(1usize, |all, &len| all.checked_mul(len));
         let len = len.ok_or_else(|| anyhow!("the size {shape:?} is impossibly large"))?;
-        for Operand { name, file, .. } in &mut each {
-            if let Some((array, layout)) = file {
-                *layout =
-                    Layout::broadcast(&array.shape, &array.strides, &shape).ok_or_else(|| {
-                        anyhow!(
-                            "{name} has shape {:?}, which does not broadcast to {shape:?}",
-                            array.shape
-                        )
-                    })?;
-            }
+        for Operand { name, shape: own, strides, layout, .. } in &mut each {
+            *layout = Layout::broadcast(own, strides, &shape).ok_or_else(|| {
+                anyhow!("{name} has shape {own:?}, which does not broadcast to {shape:?}")
+            })?;
         }
         Ok(Self { each, shape, len })
     }
 
     /// The widest type among the files.
     pub fn dtype(&self) -> Dtype {
-        let sizes = self
-            .each
-            .iter()
-            .filter_map(|operand| Some(operand.file.as_ref()?.0.element.float_size()));
+        let sizes = self.each.iter().filter_map(|operand| match &operand.source {
+            Source::File(array) => Some(array.element.float_size()),
+            _ => None,
+        });
         match sizes.max() {
             Some(2) => Dtype::Float16,
             Some(4) => Dtype::Float32,
@@ -93,12 +130,18 @@ impl Operands {
 
     /// The inputs of `len` elements from `start` on.
     pub fn load(&mut self, start: usize, len: usize) -> Result<Vec<Input<'_>>> {
-        for Operand { name, file, values } in &mut self.each {
-            if let Some((array, layout)) = file {
-                values.resize(len, 0.0);
-                array
-                    .read(layout, start, values)
-                    .with_context(|| format!("{name}: cannot read its file"))?;
+        for Operand { name, source, layout, values, .. } in &mut self.each {
+            match source {
+                Source::Number => {}
+                Source::List(list) => {
+                    let offsets = layout.runs(start, len).flat_map(Run::offsets);
+                    *values = offsets.map(|offset| list[offset as usize]).collect();
+                }
+                Source::File(array) => {
+                    values.resize(len, 0.0);
+                    let read = array.read(layout, start, values);
+                    read.with_context(|| format!("{name}: cannot read its file"))?;
+                }
             }
         }
         Ok(self.each.iter().map(|operand| Input::F64(&operand.values)).collect())
@@ -107,10 +150,9 @@ impl Operands {
 
 /// For each axis, the first length that is not 1.
 fn common_shape(operands: &[Operand]) -> Vec<usize> {
-    let mut shape =
-        vec![1; operands.iter().map(|operand| operand.shape().len()).max().unwrap_or(0)];
+    let mut shape = vec![1; operands.iter().map(|operand| operand.shape.len()).max().unwrap_or(0)];
     for operand in operands.iter().rev() {
-        for (common, &len) in shape.iter_mut().rev().zip(operand.shape().iter().rev()) {
+        for (common, &len) in shape.iter_mut().rev().zip(operand.shape.iter().rev()) {
             if len != 1 {
                 *common = len;
             }

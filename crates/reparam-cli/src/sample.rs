@@ -2,13 +2,13 @@
 
 use std::io::{BufWriter, Write, stdout};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use reparam::catalogue::{Output, Request, Sampler};
 use reparam::random::Shard;
 use reparam::{Error, Executor, Generator};
 
 use crate::arguments::{Sample, unknown};
-use crate::operand::{Operand, Operands};
+use crate::operand::{Form, Operand, Operands};
 use crate::sink::{Dtype, NpyFile};
 use crate::stream::{catch_interrupts, in_chunks};
 use crate::summary::Summary;
@@ -16,9 +16,20 @@ use crate::summary::Summary;
 pub fn run(command: &Sample) -> Result<()> {
     let sampler = Sampler::named(&command.name)
         .ok_or_else(|| unknown("sampler", &command.name, Sampler::all().map(Sampler::name)))?;
-    ensure!(command.dtype != Dtype::Float16, "--dtype: draws are float64 or float32");
+    let dtype = match (command.dtype, sampler.draws_counts()) {
+        (None, true) => Dtype::Int64,
+        (Some(_), true) => bail!("--dtype: {} draws counts, which are int64", sampler.name()),
+        (Some(Dtype::Float16), false) => bail!("--dtype: draws are float64 or float32"),
+        (dtype, false) => dtype.unwrap_or(Dtype::Float64),
+    };
+    ensure!(!command.grad || dtype != Dtype::Int64, "--grad: counts have no gradient");
     let mut operands = parameters(sampler, command)?;
-    Shard::range(command.offset, operands.len)?;
+    let width = operands.shape.last().filter(|_| sampler.draws_rows()).map_or(1, |&width| width);
+    ensure!(width > 0, "the rows of {} must not be empty", sampler.name());
+    let shard = |start: usize, len: usize| {
+        Shard::range(command.offset + (start / width) as u64, len / width)?.of_rows(width)
+    };
+    shard(0, operands.len)?;
     let executor = Executor::current()?;
     let seeded = command.seed.as_ref().map(|seed| Generator::from_integers([seed.to_bytes_le()]));
     let key = seeded.map_or_else(Generator::from_entropy, Ok)?.next_key();
@@ -26,28 +37,29 @@ pub fn run(command: &Sample) -> Result<()> {
     let mut labels = vec!["x".to_owned()];
     let mut shape = operands.shape.clone();
     if command.grad {
-        labels.extend(sampler.parameters().iter().map(|rule| format!("dx/d{}", rule.name)));
+        let label =
+            |name| if sampler.draws_rows() { "slope".to_owned() } else { format!("dx/d{name}") };
+        labels.extend(sampler.parameters().iter().map(|rule| label(rule.name)));
         shape.push(labels.len());
     }
     let create = |path| {
         catch_interrupts();
-        NpyFile::create(path, command.dtype, &shape)
+        NpyFile::create(path, dtype, &shape)
     };
     let mut file = command.out.as_deref().map(create).transpose()?;
     let mut columns = vec![Vec::new(); labels.len()];
     let mut summary = Summary::new(labels);
-    in_chunks(operands.len, true, |start, len| {
+    in_chunks(operands.len, width, true, |start, len| {
         columns.iter_mut().for_each(|column| column.resize(len, 0.0));
         let mut outputs: Vec<_> = columns.iter_mut().map(|column| Output::F64(column)).collect();
-        let shard = Shard::range(command.offset + start as u64, len)?;
+        let shard = shard(start, len)?;
         let inputs = operands.load(start, len)?;
-        let request =
-            Request { precision: command.dtype.precision(), shard: &shard, parameters: &inputs };
+        let request = Request { precision: dtype.precision(), shard: &shard, parameters: &inputs };
         let drawn = sampler.draw(executor, || key, request, &mut outputs);
         drawn.map_err(|error| explain(error, start, &operands))?;
         match &mut file {
             Some(file) => file.write(&columns)?,
-            None => summary.add(&mut columns, command.dtype),
+            None => summary.add(&mut columns, dtype),
         }
         Ok(())
     })?;
@@ -71,20 +83,30 @@ fn parameters(sampler: &Sampler, command: &Sample) -> Result<Operands> {
         rules.len(),
         given.len()
     );
+    let form = |count| match (count, sampler.draws_rows()) {
+        (false, false) => Form::Real,
+        (false, true) => Form::Row,
+        (true, false) => Form::Count,
+        (true, true) => Form::CountOfRow,
+    };
     let parsed = rules.iter().enumerate().map(|(k, rule)| match (given.get(k), rule.default) {
-        (Some(text), _) => Operand::parse(rule.name, text),
+        (Some(text), _) => Operand::parse(rule.name, text, form(rule.count)),
         (None, Some(default)) => Ok(Operand::number(rule.name, default)),
         (None, None) => Err(anyhow!("{signature} needs a value for {}", rule.name)),
     });
-    let size = command.size.as_ref().map(|size| size.iter().map(|&len| len as usize).collect());
-    Operands::new(parsed.collect::<Result<_>>()?, size)
+    let each: Vec<_> = parsed.collect::<Result<_>>()?;
+    let row = each.last().and_then(|last| last.shape.last()).filter(|_| sampler.draws_rows());
+    let with_row =
+        |size: &Vec<u64>| size.iter().map(|&len| len as usize).chain(row.copied()).collect();
+    let size = command.size.as_ref().map(with_row);
+    Operands::new(each, size)
 }
 
-/// Counts a bad parameter's index from the start of the draws, or drops it if there are no files.
+/// Counts a bad parameter's index from the start of the draws, or drops it if all are numbers.
 fn explain(error: Error, start: usize, operands: &Operands) -> anyhow::Error {
     match error {
         Error::Parameter { name, rule, value, .. }
-            if !operands.each.iter().any(Operand::is_file) =>
+            if operands.each.iter().all(Operand::is_number) =>
         {
             anyhow!("{name} must be {rule}, but is {value:?}")
         }

@@ -20,16 +20,27 @@ pub enum Dtype {
     Float32,
     #[value(alias = "f16")]
     Float16,
+    /// Counts, which travel as bit patterns.
+    #[value(skip)]
+    Int64,
+    #[value(skip)]
+    Bool,
 }
 
 impl Dtype {
     pub fn precision(self) -> Precision {
-        if self == Self::Float64 { Precision::Double } else { Precision::Single }
+        match self {
+            Self::Float32 => Precision::Single,
+            Self::Float16 => Precision::Half,
+            _ => Precision::Double,
+        }
     }
 
+    /// The number that a result of this type stands for.
     pub fn round(self, value: f64) -> f64 {
         match self {
-            Self::Float64 => value,
+            Self::Float64 | Self::Bool => value,
+            Self::Int64 => value.to_bits() as i64 as f64,
             Self::Float32 => f64::from(value as f32),
             Self::Float16 => f16::from_f32(value as f32).to_f64(),
         }
@@ -40,12 +51,15 @@ impl Dtype {
             Self::Float64 => "<f8",
             Self::Float32 => "<f4",
             Self::Float16 => "<f2",
+            Self::Int64 => "<i8",
+            Self::Bool => "|b1",
         }
     }
 
     fn encode(self, value: f64, to: &mut impl Write) -> io::Result<()> {
         match self {
-            Self::Float64 => to.write_all(&value.to_le_bytes()),
+            Self::Float64 | Self::Int64 => to.write_all(&value.to_le_bytes()),
+            Self::Bool => to.write_all(&[value as u8]),
             Self::Float32 => to.write_all(&(value as f32).to_le_bytes()),
             Self::Float16 => to.write_all(&f16::from_f32(value as f32).to_le_bytes()),
         }
@@ -55,6 +69,7 @@ impl Dtype {
     pub fn print(self, value: f64, to: &mut impl Write) -> io::Result<()> {
         match self {
             _ if value.is_nan() => writeln!(to, "nan"),
+            Self::Bool => writeln!(to, "{}", value != 0.0),
             Self::Float64 => writeln!(to, "{value:?}"),
             _ => writeln!(to, "{:?}", self.round(value) as f32),
         }

@@ -36,21 +36,23 @@ pub fn catch_interrupts() {
     });
 }
 
-/// Calls `work` with the start and length of each chunk; once, with length 0, if there is none.
+/// Calls `work` with the start and length of each chunk of whole rows; once, with length 0, if there is none.
 pub fn in_chunks(
     len: usize,
+    row: usize,
     show_progress: bool,
     mut work: impl FnMut(usize, usize) -> Result<()>,
 ) -> Result<()> {
     let (began, mut bar) = (Instant::now(), None);
-    for start in (0..len.max(1)).step_by(CHUNK) {
+    let chunk = CHUNK.next_multiple_of(row);
+    for start in (0..len.max(1)).step_by(chunk) {
         if INTERRUPTED.load(Ordering::Relaxed) {
             return Err(Interrupted.into());
         }
         if show_progress && began.elapsed() > PATIENCE {
             bar.get_or_insert_with(|| progress_bar(len)).set_position(start as u64);
         }
-        work(start, CHUNK.min(len - start))?;
+        work(start, chunk.min(len - start))?;
     }
     Ok(())
 }

@@ -35,7 +35,20 @@ fn main() -> Result<()> {
         marsaglia_tsang::Constants,
         marsaglia_tsang::Quick,
         marsaglia_tsang::Exponential,
-        marsaglia_tsang::Exact
+        marsaglia_tsang::Exact,
+        counts::Invert,
+        counts::Squeeze,
+        poisson::Setup,
+        poisson::Exact,
+        binomial::Masses,
+        binomial::Setup,
+        binomial::Peak,
+        binomial::Exact,
+        cauchy::Tangent,
+        vonmises::Setup,
+        vonmises::Attempt,
+        truncnorm::Setup,
+        truncnorm::Attempt
     );
     stdout().write_all(&results.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>())
 }

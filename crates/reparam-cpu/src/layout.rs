@@ -81,6 +81,12 @@ impl Layout {
         self.inner.is_empty().then_some(self.outer_stride)
     }
 
+    /// The length and stride of each axis of `len` elements, outermost first.
+    pub fn axes(&self, len: usize) -> impl DoubleEndedIterator<Item = (usize, i64)> {
+        let outer = len / self.inner.iter().map(|&(len, _)| len).product::<usize>();
+        [(outer, self.outer_stride)].into_iter().chain(self.inner.iter().rev().copied())
+    }
+
     /// The offset of the element at `position`.
     pub fn offset(&self, mut position: usize) -> i64 {
         let mut offset = self.first;

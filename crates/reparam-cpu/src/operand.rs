@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use half::{bf16, f16};
+
 /// An input of any layout or type. Threads read different ranges at once.
 pub trait Reader: Sync {
     /// Whether every element has the same value.
@@ -17,20 +19,105 @@ pub trait Writer: Sync {
     fn write(&self, start: usize, values: &[f64]);
 }
 
-/// One input of a program. A slice of one element stands for all.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub enum Input<'a> {
-    /// Doubles, read in place.
-    F64(&'a [f64]),
-    /// Floats.
-    F32(&'a [f32]),
-    /// Anything else.
-    Reader(&'a dyn Reader),
+/// Declares the operands, from each slice's type and its conversions to and from a double.
+macro_rules! operands {
+    ($($(#[$doc:meta])* $variant:ident($type:ty), $widen:expr, $narrow:expr;)*) => {
+        /// One input of a program. A slice of one element stands for all.
+        #[derive(Clone, Copy)]
+        #[non_exhaustive]
+        pub enum Input<'a> {
+            $($(#[$doc])* $variant(&'a [$type]),)*
+            /// Anything else.
+            Reader(&'a dyn Reader),
+        }
+
+        /// One output of a program.
+        #[non_exhaustive]
+        pub enum Output<'a> {
+            $($(#[$doc])* $variant(&'a mut [$type]),)*
+            /// Anything else.
+            Writer(&'a dyn Writer),
+        }
+
+        impl Input<'_> {
+            /// The length, if this is a slice.
+            #[inline]
+            pub fn slice_len(&self) -> Option<usize> {
+                match self {
+                    $(Self::$variant(values) => Some(values.len()),)*
+                    Self::Reader(_) => None,
+                }
+            }
+
+            #[inline(always)]
+            fn read_each(&self, start: usize, values: &mut [f64]) {
+                match self {
+                    $(Self::$variant(all) => convert(&all[start..start + values.len()], values, $widen),)*
+                    Self::Reader(reader) => reader.read(start, values),
+                }
+            }
+        }
+
+        impl<'a> Output<'a> {
+            /// The length, if this is a slice.
+            #[inline]
+            pub fn slice_len(&self) -> Option<usize> {
+                match self {
+                    $(Self::$variant(values) => Some(values.len()),)*
+                    Self::Writer(_) => None,
+                }
+            }
+
+            /// Splits off the first `len` elements of a slice. A writer goes by absolute positions.
+            #[inline]
+            pub(crate) fn take_front(&mut self, len: usize) -> Output<'a> {
+                match self {
+                    $(Self::$variant(values) => {
+                        let front;
+                        (front, *values) = mem::take(values).split_at_mut(len);
+                        Self::$variant(front)
+                    })*
+                    Self::Writer(writer) => Self::Writer(*writer),
+                }
+            }
+
+            /// Sets the next elements, which are those from `start` on, and drops them from the
+            /// front of a slice.
+            #[inline(always)]
+            pub fn write_next(&mut self, start: usize, values: &[f64]) {
+                match self.take_front(values.len()) {
+                    $(Self::$variant(front) => convert(values, front, $narrow),)*
+                    Self::Writer(writer) => writer.write(start, values),
+                }
+            }
+        }
+    };
+}
+operands! {
+    /// Doubles, used in place.
+    F64(f64), |x| x, |x| x;
+    /// Floats, rounded to nearest.
+    F32(f32), f64::from, |x| x as f32;
+    /// Half floats, rounded by way of `f32` on every device.
+    F16(f16), |x| x.to_f32_const().into(), |x| f16::from_f32_const(x as f32);
+    /// Brain floats, rounded by way of `f32` on every device.
+    Bf16(bf16), |x| x.to_f32().into(), |x| bf16::from_f32(x as f32);
+    /// Counts, whose bits pass unchanged.
+    Count(i64), |n| f64::from_bits(n as u64), |x| x.to_bits() as i64;
+    /// The results of a predicate.
+    Bool(bool), |truth| u8::from(truth).into(), |x| x != 0.0;
+}
+
+#[inline(always)]
+fn convert<A: Copy, B>(from: &[A], to: &mut [B], each: impl Fn(A) -> B) {
+    for (to, &from) in to.iter_mut().zip(from) {
+        *to = each(from);
+    }
 }
 
 impl Input<'_> {
     /// Whether every element has the same value.
+    #[inline]
     pub fn is_constant(&self) -> bool {
         match self {
             Self::Reader(reader) => reader.is_constant(),
@@ -38,84 +125,16 @@ impl Input<'_> {
         }
     }
 
-    /// The length, if this is a slice.
-    pub fn slice_len(&self) -> Option<usize> {
-        match self {
-            Self::F64(values) => Some(values.len()),
-            Self::F32(values) => Some(values.len()),
-            Self::Reader(_) => None,
-        }
-    }
-
     /// The value of one element.
-    #[inline]
     pub fn get(&self, index: usize) -> f64 {
         let mut value = [0.0];
-        self.read(if self.is_constant() { 0 } else { index }, &mut value);
+        self.read_each(if self.is_constant() { 0 } else { index }, &mut value);
         value[0]
     }
 
+    /// Fills `values` with the elements from `start` on.
     #[inline(always)]
-    pub(crate) fn read(&self, start: usize, values: &mut [f64]) {
-        let range = start..start + values.len();
-        match self {
-            Self::F64(all) => values.copy_from_slice(&all[range]),
-            Self::F32(all) => {
-                for (value, narrow) in values.iter_mut().zip(&all[range]) {
-                    *value = f64::from(*narrow);
-                }
-            }
-            Self::Reader(reader) => reader.read(start, values),
-        }
-    }
-}
-
-/// One output of a program.
-#[non_exhaustive]
-pub enum Output<'a> {
-    /// Doubles.
-    F64(&'a mut [f64]),
-    /// Floats, rounded to nearest.
-    F32(&'a mut [f32]),
-    /// Anything else.
-    Writer(&'a dyn Writer),
-}
-
-impl<'a> Output<'a> {
-    /// The length, if this is a slice.
-    pub fn slice_len(&self) -> Option<usize> {
-        match self {
-            Self::F64(values) => Some(values.len()),
-            Self::F32(values) => Some(values.len()),
-            Self::Writer(_) => None,
-        }
-    }
-
-    /// Splits off the first `len` elements of a slice. A writer goes by absolute positions.
-    pub(crate) fn take_front(&mut self, len: usize) -> Output<'a> {
-        fn front<'a, T>(values: &mut &'a mut [T], len: usize) -> &'a mut [T] {
-            let front;
-            (front, *values) = mem::take(values).split_at_mut(len);
-            front
-        }
-        match self {
-            Self::F64(values) => Self::F64(front(values, len)),
-            Self::F32(values) => Self::F32(front(values, len)),
-            Self::Writer(writer) => Self::Writer(*writer),
-        }
-    }
-
-    /// Sets the next elements, which are those from `start` on, and drops them from the front.
-    #[inline(always)]
-    pub(crate) fn write_next(&mut self, start: usize, values: &[f64]) {
-        match self.take_front(values.len()) {
-            Self::F64(front) => front.copy_from_slice(values),
-            Self::F32(front) => {
-                for (narrow, value) in front.iter_mut().zip(values) {
-                    *narrow = *value as f32;
-                }
-            }
-            Self::Writer(writer) => writer.write(start, values),
-        }
+    pub fn read(&self, start: usize, values: &mut [f64]) {
+        if self.is_constant() { values.fill(self.get(0)) } else { self.read_each(start, values) }
     }
 }

@@ -50,7 +50,7 @@ impl Program {
 
     /// Runs one element on the scalar lane, in the caller's floating-point mode.
     #[inline]
-    pub(crate) fn run_element(&self, key: Key, element: u64, inputs: &[f64], outputs: &mut [f64]) {
+    pub fn run_element(&self, key: Key, element: u64, inputs: &[f64], outputs: &mut [f64]) {
         (self.on_element)(key, element, inputs, outputs);
     }
 }

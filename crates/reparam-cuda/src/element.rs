@@ -62,25 +62,31 @@ impl Element {
 
 /// A Rust type that device slices may hold.
 pub trait Scalar {
-    /// How it is read.
-    const INPUT: Element;
-    /// How it is written.
-    const OUTPUT: Element = Self::INPUT;
+    /// How it is read and written.
+    const ELEMENT: Element;
 }
 
 impl Scalar for f64 {
-    const INPUT: Element = Element::F64;
+    const ELEMENT: Element = Element::F64;
 }
 
 impl Scalar for f32 {
-    const INPUT: Element = Element::F32;
+    const ELEMENT: Element = Element::F32;
 }
 
 impl Scalar for bool {
-    const INPUT: Element = Element::Bool;
+    const ELEMENT: Element = Element::Bool;
 }
 
+/// A count.
 impl Scalar for i64 {
-    const INPUT: Element = Element::I64;
-    const OUTPUT: Element = Element::Bits;
+    const ELEMENT: Element = Element::Bits;
+}
+
+impl Scalar for half::f16 {
+    const ELEMENT: Element = Element::F16;
+}
+
+impl Scalar for half::bf16 {
+    const ELEMENT: Element = Element::Bf16;
 }

@@ -49,6 +49,7 @@ impl View {
     }
 }
 
+#[derive(Clone)]
 pub(crate) enum Source {
     Value(f64),
     Memory(View),
@@ -73,7 +74,7 @@ impl<'a> Input<'a> {
     ) -> Self {
         let (base, record) = slice.device_ptr(stream);
         let device = slice.stream().context().ordinal();
-        let view = View::contiguous(device, base, T::INPUT, slice.len());
+        let view = View::contiguous(device, base, T::ELEMENT, slice.len());
         Self { source: Source::Memory(view), _records_the_read: Some(record) }
     }
 
@@ -83,6 +84,11 @@ impl<'a> Input<'a> {
     /// Every element of the view must be readable when the kernels that are given it run.
     pub unsafe fn from_raw(view: View) -> Self {
         Self { source: Source::Memory(view), _records_the_read: None }
+    }
+
+    /// The same input, for one more kernel on the same stream.
+    pub fn share(&self) -> Input<'_> {
+        Input { source: self.source.clone(), _records_the_read: None }
     }
 
     /// The value, if it is on the host.
@@ -105,8 +111,13 @@ impl<'a> Output<'a> {
     pub fn slice<T: Scalar>(slice: &'a mut impl DevicePtrMut<T>, stream: &'a CudaStream) -> Self {
         let (device, len) = (slice.stream().context().ordinal(), slice.len());
         let (base, record) = slice.device_ptr_mut(stream);
-        let view = View::contiguous(device, base, T::OUTPUT, len);
+        let view = View::contiguous(device, base, T::ELEMENT, len);
         Self { view, _records_the_write: Some(record) }
+    }
+
+    /// The same output, for one more kernel on the same stream.
+    pub fn share(&self) -> Output<'_> {
+        Output { view: self.view.clone(), _records_the_write: None }
     }
 
     /// Any memory.

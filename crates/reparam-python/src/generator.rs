@@ -4,7 +4,7 @@ use numpy::npyffi::{_PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE};
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use reparam::catalogue::{Input, Layout, Request, Sampler};
+use reparam::catalogue::{Input, Layout, ParameterRule, Request, Sampler};
 use reparam::random::Shard;
 use reparam::{Error, Executor, Generator};
 
@@ -14,11 +14,17 @@ use crate::raise;
 /// Below this many elements, releasing the GIL costs more than the draws.
 const RELEASE_FROM: usize = 256;
 
-/// The name and parameters of each sampler.
+type Row = (&'static str, Vec<&'static str>, Vec<bool>, bool, bool);
+
+/// Each sampler's name and parameters, which of those are counts, and whether it draws counts and rows.
 #[pyfunction]
-pub fn samplers() -> Vec<(&'static str, Vec<&'static str>)> {
-    let names = |sampler: &Sampler| sampler.parameters().iter().map(|rule| rule.name).collect();
-    Sampler::all().map(|sampler| (sampler.name(), names(sampler))).collect()
+pub fn samplers() -> Vec<Row> {
+    let row = |sampler: &Sampler| {
+        let (names, counts) =
+            sampler.parameters().iter().map(|rule| (rule.name, rule.count)).unzip();
+        (sampler.name(), names, counts, sampler.draws_counts(), sampler.draws_rows())
+    };
+    Sampler::all().map(row).collect()
 }
 
 /// A generator's identity and counts.
@@ -51,24 +57,30 @@ impl State {
         self.0.skip_children(count)
     }
 
+    fn take_call(&self) -> Self {
+        Self(self.0.take_call())
+    }
+
     /// Fills the outputs, which have one shape and dtype, and share no memory with anything.
     fn draw(
         &self,
         name: &str,
         parameters: Vec<Bound<'_, PyAny>>,
         outputs: Vec<Bound<'_, PyUntypedArray>>,
-        offset: Vec<u64>,
-        within: Option<Vec<u64>>,
+        placement: Placement,
     ) -> PyResult<()> {
         let sampler =
             Sampler::named(name).ok_or_else(|| PyValueError::new_err("no such sampler"))?;
         let first = outputs.first().ok_or_else(|| PyValueError::new_err("no output"))?;
         let (py, shape) = (first.py(), first.shape().to_vec());
-        let shard = shard(&shape, &offset, within)?;
+        let shard = shard(sampler, &shape, placement)?;
         let precision = element(first)?.precision();
-        let sources = parameters.iter().map(|value| Source::new(value, &shape));
+        let sources = parameters
+            .iter()
+            .zip(sampler.parameters())
+            .map(|(value, rule)| Source::new(value, sampler, rule, &shape));
         let sources = sources.collect::<PyResult<Vec<_>>>()?;
-        let targets = outputs.iter().map(|output| target(output, &shape));
+        let targets = outputs.iter().map(|output| target(output, sampler, &shape));
         let targets = targets.collect::<PyResult<Vec<_>>>()?;
         let draw = || {
             let inputs: Vec<_> = sources.iter().map(Source::input).collect();
@@ -87,13 +99,38 @@ impl State {
     }
 }
 
+/// An offset; the shape that it is within, if it is not flat; and a further flat offset.
+pub type Placement = (Vec<u64>, Option<Vec<u64>>, u64);
+
 /// The elements of a call that outputs of this shape hold.
-pub fn shard(shape: &[usize], offset: &[u64], within: Option<Vec<u64>>) -> PyResult<Shard> {
-    let shard = match (offset, within) {
+pub fn shard(
+    sampler: &Sampler,
+    shape: &[usize],
+    (offset, within, shift): Placement,
+) -> PyResult<Shard> {
+    let (shape, row) = shape.split_at(shape.len().saturating_sub(sampler.draws_rows().into()));
+    let shard = match (&offset[..], within) {
         (&[offset], None) => Shard::range(offset, shape.iter().product()),
         (offset, within) => Shard::block(shape, offset, &within.unwrap_or_default()),
     };
-    shard.map_err(raise)
+    shard.and_then(|shard| shard.shifted(shift)?.of_rows(row.iter().product())).map_err(raise)
+}
+
+/// Whether a parameter has one value for each row, and so lacks the draws' last axis.
+pub fn is_per_row(sampler: &Sampler, rule: &ParameterRule) -> bool {
+    rule.count && sampler.draws_rows()
+}
+
+/// An array's layout in the draws' shape.
+pub fn broadcast(
+    own: &[usize],
+    strides: &[i64],
+    per_row: bool,
+    shape: &[usize],
+) -> PyResult<Layout> {
+    let added = usize::from(per_row);
+    Layout::broadcast(&[own, &[1][..added]].concat(), &[strides, &[0][..added]].concat(), shape)
+        .ok_or_else(|| PyValueError::new_err("an array does not broadcast to the output"))
 }
 
 /// A parameter: a Python float, or an array broadcast to the outputs' shape.
@@ -103,9 +140,17 @@ enum Source {
 }
 
 impl Source {
-    fn new(value: &Bound<'_, PyAny>, shape: &[usize]) -> PyResult<Self> {
+    fn new(
+        value: &Bound<'_, PyAny>,
+        sampler: &Sampler,
+        rule: &ParameterRule,
+        shape: &[usize],
+    ) -> PyResult<Self> {
         match value.cast::<PyUntypedArray>() {
-            Ok(array) => view(array, shape).map(Self::Array),
+            Ok(array) => view(array, rule.count, is_per_row(sampler, rule), shape).map(Self::Array),
+            Err(_) if rule.count => {
+                Ok(Self::Number([f64::from_bits(value.extract::<i64>()? as u64)]))
+            }
             Err(_) => Ok(Self::Number([value.extract()?])),
         }
     }
@@ -127,27 +172,40 @@ fn element(array: &Bound<'_, PyUntypedArray>) -> PyResult<Element> {
     element.ok_or_else(|| PyTypeError::new_err(format!("unsupported dtype {dtype}")))
 }
 
-fn view(array: &Bound<'_, PyUntypedArray>, shape: &[usize]) -> PyResult<Strided> {
+fn view(
+    array: &Bound<'_, PyUntypedArray>,
+    count: bool,
+    per_row: bool,
+    shape: &[usize],
+) -> PyResult<Strided> {
     let strides: Vec<_> = array.strides().iter().map(|&stride| stride as i64).collect();
-    let layout = Layout::broadcast(array.shape(), &strides, shape)
-        .ok_or_else(|| PyValueError::new_err("an array does not broadcast to the size"))?;
+    let layout = broadcast(array.shape(), &strides, per_row, shape)?;
+    let element = match (element(array)?, count) {
+        (Element::Signed(8), true) => Element::Count,
+        (_, true) => return Err(PyTypeError::new_err("counts must be int64")),
+        (element, false) => element,
+    };
     // SAFETY: the layout names only the array's own elements, and the caller holds the array.
     Ok(unsafe {
         let base = (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).data.cast();
-        Strided::new(base, element(array)?, layout, shape.iter().product())
+        Strided::new(base, element, layout, shape.iter().product())
     })
 }
 
-fn target(array: &Bound<'_, PyUntypedArray>, shape: &[usize]) -> PyResult<Strided> {
+fn target(
+    array: &Bound<'_, PyUntypedArray>,
+    sampler: &Sampler,
+    shape: &[usize],
+) -> PyResult<Strided> {
     // SAFETY: the pointer is that of a live array.
-    let writable =
-        unsafe { (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).flags } & NPY_ARRAY_WRITEABLE != 0;
-    if !writable || array.shape() != shape || array.dtype().kind() != b'f' {
+    let flags = unsafe { (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).flags };
+    let typed = sampler.draws_counts() || array.dtype().kind() == b'f';
+    if flags & NPY_ARRAY_WRITEABLE == 0 || array.shape() != shape || !typed {
         return Err(PyValueError::new_err(
             "out must be a writable array of the draws' shape and dtype",
         ));
     }
-    view(array, shape)
+    view(array, sampler.draws_counts(), false, shape)
 }
 
 /// Gives a bad parameter's index in its own array, not in the flattened output.
@@ -160,6 +218,12 @@ pub fn explain(
     let Error::Parameter { name, rule, value, mut index } = error else { return raise(error) };
     let number = sampler.parameters().iter().position(|parameter| parameter.name == name);
     let own_shape = number.map(own_shape).unwrap_or_default();
+    let mut shape = shape;
+    if number.is_some_and(|number| is_per_row(sampler, &sampler.parameters()[number]))
+        && let Some((width, rows)) = shape.split_last()
+    {
+        (shape, index) = (rows, index / width.max(&1));
+    }
     let mut own_index = vec![0; own_shape.len()];
     for (at, (&own, &len)) in
         own_index.iter_mut().rev().zip(own_shape.iter().rev().zip(shape.iter().rev()))
@@ -171,6 +235,7 @@ pub fn explain(
         [only] => format!(" at index {only}"),
         _ => format!(" at index {own_index:?}").replace('[', "(").replace(']', ")"),
     };
-    let value = format!("{value:?}").to_lowercase();
+    let whole = number.is_some_and(|number| sampler.parameters()[number].count);
+    let value = if whole { format!("{value}") } else { format!("{value:?}").to_lowercase() };
     PyValueError::new_err(format!("{name} must be {rule}, but is {value}{place}"))
 }

@@ -51,6 +51,14 @@ fn functions() -> Vec<Row> {
     Function::all().map(row).collect()
 }
 
+/// The names of the predicates, and of the functions that take complex numbers.
+#[pyfunction]
+fn function_kinds() -> [Vec<&'static str>; 2] {
+    let names =
+        |kind: fn(&&Function) -> bool| Function::all().filter(kind).map(Function::name).collect();
+    [names(|f| f.is_predicate()), names(|f| f.complex().is_some())]
+}
+
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     // A ufunc's loop cannot raise, so a bad setting must be found now.
@@ -62,6 +70,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(ufunc::ufuncs, module)?)?;
     module.add_function(wrap_pyfunction!(xla::xla_targets, module)?)?;
     module.add_function(wrap_pyfunction!(functions, module)?)?;
+    module.add_function(wrap_pyfunction!(function_kinds, module)?)?;
     module.add_function(wrap_pyfunction!(get_num_threads, module)?)?;
     module.add_function(wrap_pyfunction!(instruction_set, module)?)?;
     module.add_function(wrap_pyfunction!(set_num_threads, module)?)

@@ -10,6 +10,8 @@ pub enum Element {
     F32,
     F16,
     Bf16,
+    /// An `int64` whose bits pass unchanged.
+    Count,
     Signed(usize),
     Unsigned(usize),
 }
@@ -29,7 +31,7 @@ impl Element {
 
     pub fn size(self) -> usize {
         match self {
-            Self::F64 => 8,
+            Self::F64 | Self::Count => 8,
             Self::F32 => 4,
             Self::F16 | Self::Bf16 => 2,
             Self::Signed(size) | Self::Unsigned(size) => size,
@@ -39,7 +41,9 @@ impl Element {
     /// The precision that a result of this type needs.
     pub fn precision(self) -> Precision {
         match self {
-            Self::F32 | Self::F16 | Self::Bf16 => Precision::Single,
+            Self::F32 => Precision::Single,
+            Self::F16 => Precision::Half,
+            Self::Bf16 => Precision::BrainHalf,
             _ => Precision::Double,
         }
     }
@@ -79,7 +83,7 @@ impl Strided {
         // SAFETY: the elements are aligned, consecutive and, by the caller's word, not written.
         unsafe {
             match self.element {
-                Element::F64 if self.is_slice() => Input::F64(&*self.slice()),
+                Element::F64 | Element::Count if self.is_slice() => Input::F64(&*self.slice()),
                 Element::F32 if self.is_slice() => Input::F32(&*self.slice()),
                 _ => Input::Reader(self),
             }
@@ -94,7 +98,7 @@ impl Strided {
         // SAFETY: the elements are aligned, consecutive and, by the caller's word, ours alone.
         unsafe {
             match self.element {
-                Element::F64 if self.is_slice() => Output::F64(&mut *self.slice()),
+                Element::F64 | Element::Count if self.is_slice() => Output::F64(&mut *self.slice()),
                 Element::F32 if self.is_slice() => Output::F32(&mut *self.slice()),
                 _ => Output::Writer(self),
             }
@@ -124,9 +128,9 @@ impl Strided {
     }
 
     fn read_as<T>(&self, start: usize, values: &mut [f64], widen: impl Fn(T) -> f64) {
-        // SAFETY: `each` gives only elements of the layout, which `new` was promised are readable.
         self.each(start, values.len(), |k, at: *mut T| {
-            values[k] = widen(unsafe { at.read_unaligned() })
+            // SAFETY: `each` gives only elements of the layout, which `new` was promised are readable.
+            values[k] = widen(unsafe { at.read_unaligned() });
         });
     }
 
@@ -145,7 +149,7 @@ impl Reader for Strided {
 
     fn read(&self, start: usize, values: &mut [f64]) {
         match self.element {
-            Element::F64 => self.read_as::<f64>(start, values, |x| x),
+            Element::F64 | Element::Count => self.read_as::<f64>(start, values, |x| x),
             Element::F32 => self.read_as::<f32>(start, values, f64::from),
             Element::F16 => self.read_as::<f16>(start, values, |x| x.to_f32_const().into()),
             Element::Bf16 => self.read_as::<bf16>(start, values, |x| x.to_f32().into()),
@@ -164,12 +168,13 @@ impl Reader for Strided {
 impl Writer for Strided {
     fn write(&self, start: usize, values: &[f64]) {
         match self.element {
-            Element::F64 => self.write_as(start, values, |x| x),
+            Element::F64 | Element::Count => self.write_as(start, values, |x| x),
             Element::F32 => self.write_as(start, values, |x| x as f32),
             // By way of `f32` on every device, so that all round alike.
             Element::F16 => self.write_as(start, values, |x| f16::from_f32_const(x as f32)),
             Element::Bf16 => self.write_as(start, values, |x| bf16::from_f32(x as f32)),
-            Element::Signed(_) | Element::Unsigned(_) => unreachable!("no result is an integer"),
+            Element::Unsigned(1) => self.write_as(start, values, |x| u8::from(x != 0.0)),
+            Element::Signed(_) | Element::Unsigned(_) => unreachable!("no result has that type"),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Arguments that are either one value or a slice.
 
-use crate::catalogue::Input;
-use crate::{Error, Float};
+use crate::Error;
+use crate::catalogue::{Input, Reader};
+use crate::float::Sealed;
+use crate::gather::Gather;
 
 /// An argument of a slice function: one value for all elements, or one for each.
 ///
@@ -14,7 +16,7 @@ pub enum Argument<'a, T> {
     Each(&'a [T]),
 }
 
-impl<T: Float> Argument<'_, T> {
+impl<T: Sealed> Argument<'_, T> {
     pub(crate) fn input(&self, name: &'static str, len: usize) -> Result<Input<'_>, Error> {
         match self {
             Self::One(value) => Ok(T::input(std::slice::from_ref(value))),
@@ -25,25 +27,25 @@ impl<T: Float> Argument<'_, T> {
     }
 }
 
-impl<T: Float> From<T> for Argument<'_, T> {
+impl<T: Sealed> From<T> for Argument<'_, T> {
     fn from(value: T) -> Self {
         Self::One(value)
     }
 }
 
-impl<'a, T: Float> From<&'a [T]> for Argument<'a, T> {
+impl<'a, T: Sealed> From<&'a [T]> for Argument<'a, T> {
     fn from(values: &'a [T]) -> Self {
         Self::Each(values)
     }
 }
 
-impl<'a, T: Float, const N: usize> From<&'a [T; N]> for Argument<'a, T> {
+impl<'a, T: Sealed, const N: usize> From<&'a [T; N]> for Argument<'a, T> {
     fn from(values: &'a [T; N]) -> Self {
         Self::Each(values)
     }
 }
 
-impl<'a, T: Float> From<&'a Vec<T>> for Argument<'a, T> {
+impl<'a, T: Sealed> From<&'a Vec<T>> for Argument<'a, T> {
     fn from(values: &'a Vec<T>) -> Self {
         Self::Each(values)
     }
@@ -57,14 +59,78 @@ pub enum Parameter<'a> {
     F64(Argument<'a, f64>),
     /// Floats.
     F32(Argument<'a, f32>),
+    /// Counts, for the parameters that are.
+    Count(Argument<'a, i64>),
+    /// An array of any shape and strides, which broadcasts to the shape of the draws.
+    #[cfg(feature = "ndarray")]
+    Array(&'a dyn crate::array::AnyArray),
+}
+
+/// A parameter that is ready to read.
+pub(crate) enum Prepared<'a> {
+    Plain(Input<'a>),
+    Gathered(Box<dyn Reader + 'a>),
+}
+
+impl Prepared<'_> {
+    pub(crate) fn input(&self) -> Input<'_> {
+        match self {
+            Self::Plain(input) => *input,
+            Self::Gathered(reader) => Input::Reader(&**reader),
+        }
+    }
 }
 
 impl Parameter<'_> {
-    pub(crate) fn input(&self, name: &'static str, len: usize) -> Result<Input<'_>, Error> {
+    /// The length of the last axis.
+    pub(crate) fn width(&self) -> usize {
         match self {
-            Self::F64(argument) => argument.input(name, len),
-            Self::F32(argument) => argument.input(name, len),
+            Self::F64(Argument::Each(values)) => values.len(),
+            Self::F32(Argument::Each(values)) => values.len(),
+            Self::Count(Argument::Each(values)) => values.len(),
+            #[cfg(feature = "ndarray")]
+            Self::Array(array) => array.own_shape().last().map_or(1, |&len| len),
+            _ => 1,
         }
+    }
+
+    /// The parameter of each element of an array of this shape. A slice has the shape `own`.
+    pub(crate) fn prepare(
+        &self,
+        name: &'static str,
+        own: &[usize],
+        shape: &[usize],
+    ) -> Result<Prepared<'_>, Error> {
+        match self {
+            Self::F64(argument) => argument.prepare(name, own, shape),
+            Self::F32(argument) => argument.prepare(name, own, shape),
+            Self::Count(argument) => argument.prepare(name, own, shape),
+            #[cfg(feature = "ndarray")]
+            Self::Array(array) => array.reader(name, shape).map(Prepared::Gathered),
+        }
+    }
+}
+
+impl<T: Sealed> Argument<'_, T> {
+    fn prepare(
+        &self,
+        name: &'static str,
+        own: &[usize],
+        shape: &[usize],
+    ) -> Result<Prepared<'_>, Error> {
+        let input = self.input(name, own.iter().product())?;
+        match *self {
+            Self::Each(values) if own != shape => Ok(Prepared::Gathered(Box::new(
+                Gather::broadcast(name, values.into(), own, shape)?,
+            ))),
+            _ => Ok(Prepared::Plain(input)),
+        }
+    }
+}
+
+impl<'a> From<Argument<'a, i64>> for Parameter<'a> {
+    fn from(count: Argument<'a, i64>) -> Self {
+        Self::Count(count)
     }
 }
 

@@ -16,6 +16,16 @@ pub enum Error {
         /// The output's length.
         expected: usize,
     },
+    /// An array does not broadcast to the shape of the result.
+    #[error("{argument} has shape {shape:?}, which does not broadcast to {expected:?}")]
+    Broadcast {
+        /// The argument's name.
+        argument: &'static str,
+        /// Its shape.
+        shape: Vec<usize>,
+        /// The result's shape.
+        expected: Vec<usize>,
+    },
     /// A sampler's parameter is NaN or out of range.
     #[error("{name} must be {rule}, but is {value:?} at index {index}")]
     Parameter {

@@ -1,48 +1,73 @@
-//! The real types that functions take and samplers return.
+//! The types that functions take and samplers return.
 
 use crate::catalogue::{Input, Output, Precision};
 
-/// `f64` or `f32`.
+/// `f64` or `f32`; with the `half` feature, also `f16` or `bf16`.
 pub trait Float: Sealed {}
 
-/// What the library needs of a [`Float`]. It cannot be named outside, so no other type has it.
+/// Marks the laws whose draws are reals.
+#[derive(Clone, Copy, Debug)]
+pub struct Continuous;
+
+/// Marks the laws whose draws are counts.
+#[derive(Clone, Copy, Debug)]
+pub struct Discrete;
+
+/// A type that laws of kind `K` draw: `f64` or `f32` if [`Continuous`], `i64` if [`Discrete`].
+pub trait Draw<K>: Sealed {}
+
+impl Draw<Continuous> for f64 {}
+impl Draw<Continuous> for f32 {}
+impl Draw<Discrete> for i64 {}
+
+/// What the library needs of an element. It cannot be named outside, so no other type has it.
 pub trait Sealed: Copy + Default + Send + Sync + 'static {
     const PRECISION: Precision;
 
-    fn widen(self) -> f64;
-    fn narrow(value: f64) -> Self;
     fn input(values: &[Self]) -> Input<'_>;
     fn output(values: &mut [Self]) -> Output<'_>;
+
+    #[inline]
+    fn widen(self) -> f64 {
+        let mut value = [0.0];
+        Self::input(&[self, self]).read(0, &mut value);
+        value[0]
+    }
+
+    #[inline]
+    fn narrow(value: f64) -> Self {
+        let mut narrow = [Self::default()];
+        Self::output(&mut narrow).write_next(0, &[value]);
+        narrow[0]
+    }
 }
 
-macro_rules! floats {
-    ($($type:ty: $precision:ident, $variant:ident;)*) => {$(
-        impl Float for $type {}
+macro_rules! elements {
+    ($($type:ty $(as $float:ident)?: $precision:ident, $variant:ident;)*) => {$(
+        $(impl $float for $type {})?
 
         impl Sealed for $type {
             const PRECISION: Precision = Precision::$precision;
 
             #[inline]
-            fn widen(self) -> f64 {
-                self.into()
-            }
-
-            #[inline]
-            fn narrow(value: f64) -> Self {
-                value as $type
-            }
-
             fn input(values: &[Self]) -> Input<'_> {
                 Input::$variant(values)
             }
 
+            #[inline]
             fn output(values: &mut [Self]) -> Output<'_> {
                 Output::$variant(values)
             }
         }
     )*};
 }
-floats! {
-    f64: Double, F64;
-    f32: Single, F32;
+elements! {
+    f64 as Float: Double, F64;
+    f32 as Float: Single, F32;
+    i64: Double, Count;
+}
+#[cfg(feature = "half")]
+elements! {
+    half::f16 as Float: Half, F16;
+    half::bf16 as Float: BrainHalf, Bf16;
 }

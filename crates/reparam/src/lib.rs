@@ -16,16 +16,24 @@
 //! - [`cuda`] has both on NVIDIA GPUs.
 //! - [`catalogue`] finds either by name, and runs it on arrays of any layout.
 //!
+//! Features add `half` and `num-complex` types, `ndarray` arrays (the module `array`), `rand`
+//! distributions (the module `distr`), and `serde` for the generator.
+//!
 //! `REPARAM_NUM_THREADS` and [`set_num_threads`] limit the threads.
 //! `REPARAM_SIMD=scalar|avx2|avx512|neon|auto` limits the instruction set.
 
 #![forbid(unsafe_code)]
 
 mod argument;
+#[cfg(feature = "ndarray")]
+pub mod array;
 pub mod catalogue;
 pub mod cuda;
+#[cfg(feature = "rand")]
+pub mod distr;
 mod error;
 mod float;
+mod gather;
 pub mod random;
 pub mod special;
 

@@ -103,3 +103,91 @@ fn format_1_opens() {
     assert_eq!(serde_json::to_string(&used_generator()).unwrap(), saved);
     assert!(serde_json::from_str::<Generator>(&saved.replace(r#"n":1"#, r#"n":2"#)).is_err());
 }
+
+#[test]
+fn counts_are_exact_past_2_to_the_53() {
+    let rng = Generator::new(1);
+    assert_eq!(rng.binomial(&[i64::MAX, 7], 1.0).vec::<i64>(2), Ok(vec![i64::MAX, 7]));
+    let refusal = rng.binomial(-3, 0.5).one::<i64>().unwrap_err().to_string();
+    assert!(refusal.starts_with("n must be") && refusal.contains("-3"));
+    let rows: Vec<i64> = rng.multinomial(&[i64::MAX, 5], &[0.2, 0.0, 0.8]).vec(2).unwrap();
+    assert_eq!([rows[0] + rows[2], rows[1], rows[3] + rows[5], rows[4]], [i64::MAX, 0, 5, 0]);
+}
+
+#[test]
+fn rows_may_share_their_parameters_or_have_their_own() {
+    let shared: Vec<f64> = Generator::new(1).dirichlet(&[0.5, 2.0]).vec(3).unwrap();
+    let own = Generator::new(1).dirichlet(&[0.5, 2.0, 0.5, 2.0]).width(2).offset(1).vec(2);
+    assert_eq!(own, Ok(shared[2..].to_vec()));
+    assert!(Generator::new(1).dirichlet(&[0.5, 2.0]).fill(&mut [0.0; 3]).is_err());
+    assert!(Generator::new(1).dirichlet(&[0.5; 0]).fill(&mut [0.0; 0]).is_err());
+}
+
+#[test]
+fn a_dirichlets_gradient_is_that_of_its_logarithm_by_the_chain_rule() {
+    let (alpha, v) = ([0.3, 2.0, 5.0], [1.0, -2.0, 0.5]);
+    let (mut x, mut slopes) = ([0.0f64; 3], [0.0; 3]);
+    Generator::new(1).dirichlet(&alpha).fill_with_slopes(&mut x, &mut slopes).unwrap();
+    let (mut direct, mut through_logs) = (v, [0, 1, 2].map(|k| v[k] * x[k]));
+    reparam::random::dirichlet_vjp(&x, &slopes, &mut direct).unwrap();
+    reparam::random::logdirichlet_vjp(&x.map(f64::ln), &slopes, &mut through_logs).unwrap();
+    assert!((0..3).all(|k| (direct[k] / through_logs[k] - 1.0).abs() < 1e-13));
+}
+
+#[test]
+#[cfg(feature = "half")]
+fn half_types_step_and_round_in_their_own_precision() {
+    use half::{bf16, f16};
+    assert_eq!(special::nextafter(f16::ONE, f16::MAX), f16::ONE + f16::EPSILON);
+    assert_eq!(special::nextafter(bf16::ZERO, bf16::ONE), bf16::MIN_POSITIVE_SUBNORMAL);
+    let (mut out, mut truths) = ([f16::ZERO; 2], [false; 2]);
+    special::slice::exp(&[f16::ONE, f16::MAX], &mut out).unwrap();
+    special::slice::isposinf(&out, &mut truths).unwrap();
+    assert_eq!((out, truths), ([f16::E, f16::INFINITY], [false, true]));
+    assert!(special::isnegzero(bf16::NEG_ZERO));
+}
+
+#[test]
+#[cfg(feature = "num-complex")]
+fn complex_slices_agree_with_single_values() {
+    use special::complex;
+    let z: Vec<_> = (0..70_000).map(|k| num_complex::Complex::new(k as f32 / 9e3, -0.7)).collect();
+    let mut out = z.clone();
+    complex::slice::asin(&z, &mut out).unwrap();
+    assert!(z.iter().zip(&out).all(|(&z, &w)| complex::asin(z) == w));
+    assert!(complex::slice::asin(&z[1..], &mut out).is_err());
+}
+
+#[test]
+#[cfg(feature = "ndarray")]
+fn arrays_of_any_strides_go_in_and_out() {
+    use ndarray::{Array2, array};
+    let shapes = array![[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]];
+    let flat: Vec<f64> =
+        Generator::new(1).gamma(&[1.0, 3.0, 5.0, 2.0, 4.0, 6.0], 2.0).vec(6).unwrap();
+    let mut out = Array2::<f64>::zeros((3, 2)).reversed_axes();
+    Generator::new(1).gamma(&shapes.t(), &array![2.0]).fill_array(&mut out).unwrap();
+    assert!(out.iter().eq(&flat));
+    let (x, [_, by_scale]) =
+        Generator::new(1).gamma(&shapes.t(), 2.0).array_with_grad::<f64, _>((2, 3)).unwrap();
+    assert_eq!((&x, &(by_scale * 2.0)), (&out, &out));
+    assert!(matches!(
+        reparam::array::betaln(&shapes, &x),
+        Err(Error::Broadcast { argument: "b", .. })
+    ));
+}
+
+#[test]
+#[cfg(feature = "rand")]
+fn distributions_take_their_keys_from_any_rng() {
+    use rand::SeedableRng;
+    use rand::distr::Distribution;
+    use reparam::distr;
+    let rng = || rand::rngs::StdRng::seed_from_u64(1);
+    let draws =
+        || distr::gamma(2.5, 2.0).unwrap().sample_iter(rng()).take(40_000).collect::<Vec<f64>>();
+    assert!((draws().iter().sum::<f64>() / 4e4 - 5.0).abs() < 0.08 && draws() == draws());
+    let row: Vec<i64> = distr::multinomial(9, &[0.5, 0.2, 0.3]).unwrap().sample(&mut rng());
+    assert_eq!((row.len(), row.iter().sum()), (3, 9));
+    assert!(distr::beta(0.0, 1.0).is_err() && distr::dirichlet(&[1.0, -1.0]).is_err());
+}

@@ -1,7 +1,7 @@
 //! Every entry of the catalogue gives the same bits on every instruction set and thread count, at
 //! any position, and in any floating-point mode.
 
-use reparam::catalogue::{Function, Input, Output, Precision, Request, Sampler};
+use reparam::catalogue::{Function, Input, Output, ParameterRule, Precision, Request, Sampler};
 use reparam::random::{Key, Shard};
 use reparam::{Executor, Generator, InstructionSet};
 
@@ -51,16 +51,21 @@ fn evaluate(
     inputs: &[Input],
     len: usize,
 ) -> Vec<u64> {
-    let mut results = vec![0.0; len];
-    f.run(executor, precision, len, inputs, &mut [Output::F64(&mut results)]).unwrap();
-    bits(&results)
+    let mut results = vec![vec![0.0; len]; f.outputs()];
+    let mut outputs: Vec<_> = results.iter_mut().map(|column| Output::F64(column)).collect();
+    f.run(executor, precision, len, inputs, &mut outputs).unwrap();
+    // The two parts of a complex result, as one word.
+    let join =
+        |a: Vec<u64>, b: Vec<u64>| a.iter().zip(b).map(|(a, b)| a ^ b.rotate_left(29)).collect();
+    results.iter().map(|column| bits(column)).reduce(join).unwrap()
 }
 
 #[test]
 fn functions_agree_everywhere() {
     const LEN: usize = 5003;
     let columns: Vec<_> = (0..3).map(|seed| assorted(seed, LEN)).collect();
-    for (f, precision) in Function::all().flat_map(|f| PRECISIONS.map(|precision| (f, precision))) {
+    let functions = Function::all().chain(Function::all().filter_map(Function::complex));
+    for (f, precision) in functions.flat_map(|f| PRECISIONS.map(|precision| (f, precision))) {
         let columns = &columns[..f.arguments().len()];
         let run = |executor, start, len| {
             evaluate(f, executor, precision, &inputs(columns, start, len), len)
@@ -101,13 +106,22 @@ fn draw(
     let mut columns = vec![vec![0.0; request.shard.len()]; outputs];
     let mut outputs: Vec<_> = columns.iter_mut().map(|column| Output::F64(column)).collect();
     sampler.draw(executor, || KEY, request, &mut outputs).ok()?;
-    Some(columns.iter().map(|column| bits(column)).collect())
+    let counts = |column: &Vec<f64>| column.iter().map(|count| count.to_bits()).collect();
+    Some(
+        columns
+            .iter()
+            .map(|column| if sampler.draws_counts() { counts(column) } else { bits(column) })
+            .collect(),
+    )
 }
 
 /// Assorted parameters that the sampler accepts.
 fn parameters(sampler: &Sampler, len: usize) -> Vec<Vec<f64>> {
-    let pool: Vec<_> =
-        (0..sampler.parameters().len()).map(|seed| assorted(seed as u64, 4000)).collect();
+    let column = |(seed, rule): (u64, &ParameterRule)| -> Vec<f64> {
+        let convert = |x: f64| if rule.count { f64::from_bits((x * x) as i64 as u64) } else { x };
+        assorted(seed, 4000).into_iter().map(convert).collect()
+    };
+    let pool: Vec<_> = (0..).zip(sampler.parameters()).map(column).collect();
     let shard = Shard::range(0, 1).unwrap();
     let accepted = |&row: &usize| {
         let request = Request {
@@ -128,8 +142,9 @@ fn samplers_agree_everywhere() {
     const LEN: usize = 40_001;
     // The indices cross 2^32, where the counter's high word changes.
     const FIRST: u64 = (1 << 32) - 3001;
-    for (sampler, precision) in
-        Sampler::all().flat_map(|s| PRECISIONS.map(|precision| (s, precision)))
+    for (sampler, precision) in Sampler::all()
+        .filter(|sampler| !sampler.draws_rows())
+        .flat_map(|s| PRECISIONS.map(|precision| (s, precision)))
     {
         let columns = parameters(sampler, LEN);
         let run = |executor, start: usize, len, outputs| {
@@ -138,7 +153,7 @@ fn samplers_agree_everywhere() {
                 Request { precision, shard: &shard, parameters: &inputs(&columns, start, len) };
             draw(sampler, executor, request, outputs).unwrap()
         };
-        let outputs = 1 + columns.len();
+        let outputs = if sampler.draws_counts() { 1 } else { 1 + columns.len() };
         let whole = run(scalar(), 0, LEN, outputs);
         assert!(!whole[0].contains(&u64::MAX), "{} gave NaN", sampler.name());
         let singles = (0..2000).map(|start| (scalar(), start, 1));
@@ -150,6 +165,23 @@ fn samplers_agree_everywhere() {
             assert!(run(executor, start, len, outputs) == expected, "{context}");
             assert!(run(executor, start, len, 1)[0] == expected[0], "{context}, without gradients");
         }
+    }
+}
+
+#[test]
+fn rows_agree_everywhere() {
+    for (sampler, width) in
+        Sampler::all().filter(|s| s.draws_rows()).flat_map(|s| [(s, 3), (s, 50)])
+    {
+        let shard = Shard::range(77, 150_000 / width).unwrap().of_rows(width).unwrap();
+        let chances: Vec<f64> =
+            Generator::new(1).uniform(0.0, 1.0 / width as f64).vec(shard.len()).unwrap();
+        let inputs = [Input::Count(&[5000]), Input::F64(&chances)];
+        let parameters = &inputs[2 - sampler.parameters().len()..];
+        let request = Request { precision: Precision::Double, shard: &shard, parameters };
+        let run = |executor| draw(sampler, executor, request, 3 - parameters.len()).unwrap();
+        let expected = run(scalar());
+        assert!(vectors().all(|executor| run(executor) == expected), "{}", sampler.name());
     }
 }
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import _core, cuda, random
-from .._arguments import PARAMETER_NAMES
+from .._laws import LAWS
 from . import _peers
 from ._array import LEGACY_STREAM, DeviceArray
 from ._check import Array, sampler_parameters
@@ -42,8 +42,10 @@ def _function_arguments(name: str, arity: int, size: int) -> list[Array]:
 
 def _sampler_parameters(name: str, size: int) -> list[Array]:
     valid, _ = sampler_parameters(name)
-    ordinary = valid[((valid >= 0.1) & (valid <= 40)).all(axis=1)]
-    return list(ordinary[np.random.default_rng(0).integers(len(ordinary), size=size)].T)
+    columns = [column.reshape(len(column), -1) for column in valid]
+    ordinary = np.flatnonzero(np.all([((x >= 0.1) & (x <= 40)).all(axis=1) for x in columns], 0))
+    chosen = np.random.default_rng(0).choice(ordinary, size)
+    return [column[chosen] for column in valid]
 
 
 class _Table:
@@ -67,11 +69,13 @@ class _Table:
 
     def row(self, name: str, dtype: str, host: list[Array], ours: Any, theirs: list[Any]) -> None:
         """Ours writes into one array, as the peers' caching allocators let them do."""
-        host = [x.astype(dtype) for x in host]
+        host = [x.astype(dtype) if x.dtype.kind == "f" else x for x in host]
         arrays = [DeviceArray.from_numpy(x, self.device) for x in host]
         out = ours(*arrays)
         seconds = self._ours(partial(ours, *arrays, out=out))
-        traffic = sum(x.nbytes for x in host) + self.size * np.dtype(out.dtype).itemsize
+        traffic = (
+            sum(x.nbytes for x in host) + int(np.prod(out.shape)) * np.dtype(out.dtype).itemsize
+        )
         cells = [f"{seconds * 1e6:.0f}", f"{traffic / seconds / self.copy_rate:.0%}"]
         self._print(name, dtype, cells + list(map(partial(_cell, host), self.peers, theirs)))
 
@@ -93,8 +97,10 @@ def run(names: Sequence[str], size: int, device: int) -> None:
             theirs = [peer.function(name) for peer in table.peers]
             table.row(name, dtype, host, getattr(cuda, name), theirs)
     rng = cuda.default_rng(0, device=device, validate=False)
-    for name, dtype in product(PARAMETER_NAMES, dtypes):
+    for name, dtype in product(LAWS, dtypes):
         if not names or name in names:
-            ours = partial(getattr(rng, name), size=size, dtype=dtype)
+            ours = partial(
+                getattr(rng, name), size=size, dtype=None if LAWS[name].discrete else dtype
+            )
             theirs = [(f := peer.sampler(name)) and partial(f, size, dtype) for peer in table.peers]
             table.row(f"{name} (draws)", dtype, _sampler_parameters(name, size), ours, theirs)

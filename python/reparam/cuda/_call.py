@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._arguments import real_parameter
+from .._arguments import count_parameter, real_parameter
 from .._core import CudaStream, CudaTensor
 from ._array import CUDA, CUDA_MANAGED, NO_STREAM
 from ._libraries import Library, library_of
@@ -59,18 +59,20 @@ class Call:
         self._borrowed.append(CudaTensor(name, capsule))
         return self._borrowed[-1]
 
-    def read(self, name: str, value: Any) -> Operand:
-        """A real array on the device, or a number."""
+    def read(self, name: str, value: Any, count: bool = False, real: bool = True) -> Operand:
+        """An array on the device, or a number: an int if it is a `count`."""
         if device_of(value) is not None:
             owner = library_of(value)
             with owner.on(self._device):
                 tensor = self._borrow(name, owner.for_reading(value), owner)
-            if tensor.dtype.startswith("complex"):
+            if real and tensor.dtype.startswith("complex"):
                 raise TypeError(f"{name} must be real, but has dtype {tensor.dtype}")
+            if count and tensor.dtype != "int64":
+                raise TypeError(f"{name} must be int64, but has dtype {tensor.dtype}")
             return tensor
         if np.ndim(value) > 0:
             raise TypeError(f"{name} is not on a GPU: move it there, or use the CPU's functions")
-        return float(real_parameter(name, value))
+        return int(count_parameter(name, value)) if count else float(real_parameter(name, value))
 
     def write(self, array: Any) -> CudaTensor:
         """An array that the caller gave as ``out``."""
@@ -93,12 +95,12 @@ class Call:
 
     def apart(self, operand: Operand, outputs: Sequence[CudaTensor]) -> Operand:
         """The operand, or a copy if the kernel might overwrite it before reading it."""
-        if isinstance(operand, float) or not any(
+        if not isinstance(operand, CudaTensor) or not any(
             overlap(operand, out) and not coincide(operand, out) for out in outputs
         ):
             return operand
         wide = "complex128" if operand.dtype.startswith("complex") else "float64"
-        _, copy = self.empty(operand.shape, wide)
+        _, copy = self.empty(operand.shape, "int64" if operand.dtype == "int64" else wide)
         self.stream.copy(operand, copy)
         return copy
 
@@ -119,7 +121,7 @@ def call_on(library: Library, device: int) -> Iterator[Call]:
 
 
 def shape_of(operand: Operand) -> tuple[int, ...]:
-    return () if isinstance(operand, float) else operand.shape
+    return operand.shape if isinstance(operand, CudaTensor) else ()
 
 
 def check_outputs(outputs: Sequence[CudaTensor], shape: tuple[int, ...], dtype: str) -> None:

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core, cuda, random, special
-from .._arguments import PARAMETER_NAMES
+from .._laws import LAWS
 from ._array import DeviceArray
+from ._functions import COMPLEX
 
 Array = NDArray[Any]
 
@@ -20,6 +21,7 @@ DTYPES = (np.float64, np.float32)
 _EDGES = [0.0, 5e-324, 1e-310, 1e-300, 1e-40, 1e-9, 0.5, 1.0, 2.0, 1e18, 3e38, 1e308, np.inf]
 _SPECIAL = np.array([*_EDGES, *(-x for x in _EDGES), np.nan])
 _ORDINARY = np.array([0.01, 0.1, 0.3, 0.7, 0.99, 1.5, 2.5, 3, 7, 12, 40, 300, 1e4, 1e9, -0.4, -3])
+_COUNTS = np.array([0, 1, 5, 31, 33, 1000, 10**9, 2**53 + 1, 2**63 - 1, -1])
 
 
 def function_arguments(arity: int, dtype: Any, count: int) -> list[Array]:
@@ -40,21 +42,20 @@ def function_arguments(arity: int, dtype: Any, count: int) -> list[Array]:
 
 
 @cache
-def sampler_parameters(name: str) -> tuple[Array, Array]:
-    """Rows of ordinary and special parameters: those that the CPU takes, and those it refuses."""
-    pool = np.concatenate([_ORDINARY, _SPECIAL])
-    rows = np.array(list(product(pool, repeat=len(PARAMETER_NAMES[name]))))
+def sampler_parameters(name: str) -> tuple[list[Array], list[Array]]:
+    """Columns of ordinary and special parameters: those that the CPU takes, and those it refuses."""
+    law, reals = LAWS[name], np.concatenate([_ORDINARY, _SPECIAL])
+    pools = [_COUNTS if count else reals for count in law.counts]
+    if law.rows:
+        rows = np.random.default_rng(0).choice(reals, (300, 5))
+        pools[-1] = np.concatenate(
+            [rows, abs(rows), np.fmod(abs(rows[np.isfinite(rows).all(1)]), 0.3)]
+        )
+    choices = np.array(list(product(*(range(len(pool)) for pool in pools))), int)
+    columns = [pool[choice] for pool, choice in zip(pools, choices.T)]
     draw = getattr(random.default_rng(0), name)
-
-    def is_valid(row: list[float]) -> bool:
-        try:
-            draw(*row)
-        except ValueError:
-            return False
-        return True
-
-    valid = np.array([is_valid(row) for row in rows.tolist()])
-    return rows[valid], rows[~valid]
+    valid = np.array([_refusal(draw, row) is None for row in zip(*columns)], bool)
+    return [column[valid] for column in columns], [column[~valid] for column in columns]
 
 
 def differences(what: str, got: DeviceArray, wanted: Array, at: Sequence[Array]) -> Iterator[str]:
@@ -63,13 +64,17 @@ def differences(what: str, got: DeviceArray, wanted: Array, at: Sequence[Array])
     if (found.dtype, found.shape) != (wanted.dtype, wanted.shape):
         yield f"{what}: {found.dtype}{found.shape}, and on the CPU {wanted.dtype}{wanted.shape}"
         return
+    rows = len(found)
+    if found.dtype.kind == "c":
+        found, wanted = found.view(found.real.dtype), wanted.view(found.real.dtype)
+    found, wanted = found.reshape(rows, -1), wanted.reshape(rows, -1)
     bits = f"u{wanted.itemsize}"
     differ = (found.view(bits) != wanted.view(bits)) & ((found == found) | (wanted == wanted))
-    if differ.any():
+    if (differ := differ.any(axis=1)).any():
         k = int(differ.argmax())
         yield (
             f"{what}: {differ.sum()} of {differ.size} differ; element {k}, at"
-            f" {[float(x[k]) for x in at]}, is {found[k]!r}, and on the CPU {wanted[k]!r}"
+            f" {[x[k].tolist() for x in at]}, is {found[k]}, and on the CPU {wanted[k]}"
         )
 
 
@@ -81,28 +86,35 @@ def compare_function(name: str, arguments: Sequence[Array], device: int = 0) -> 
 def check_function(name: str, count: int, device: int = 0) -> Iterator[str]:
     for dtype in DTYPES:
         yield from compare_function(name, function_arguments(FUNCTIONS[name], dtype, count), device)
+        if name in COMPLEX:
+            parts = np.column_stack(function_arguments(2, dtype, count))
+            yield from compare_function(name, [parts.view(f"c{parts.itemsize * 2}")[:, 0]], device)
+    if name == "nextafter":
+        yield from compare_function(name, function_arguments(2, np.float16, count), device)
 
 
 def check_sampler(name: str, count: int, device: int = 0) -> Iterator[str]:
-    valid, invalid = sampler_parameters(name)
-    size = max(10 * count, len(valid))
+    law, (valid, invalid) = LAWS[name], sampler_parameters(name)
+    size = max([10 * count, *map(len, valid)])
     upload = partial(DeviceArray.from_numpy, device=device)
-    columns = list(valid[np.arange(size) % len(valid)].T)
+    columns = [column[np.arange(size) % len(column)] for column in valid]
     on_device = list(map(upload, columns))
     on_gpu = getattr(cuda.default_rng(1, device=device), name)
     on_cpu = getattr(random.default_rng(1), name)
-    for dtype, grad in product(DTYPES, (False, True)):
+    forms = [{"dtype": dtype, "grad": grad} for dtype, grad in product(DTYPES, (False, True))]
+    for form in [{}] if law.discrete else forms:
         # The elements straddle index 2^32.
-        options = {"size": size, "dtype": dtype, "grad": grad, "offset": 2**32 - size // 2}
+        options = {"size": size, "offset": 2**32 - size // 2, **form}
         got, wanted = on_gpu(*on_device, **options), on_cpu(*columns, **options)
-        for number, (x, y) in enumerate(zip(got, wanted) if grad else [(got, wanted)]):
-            yield from differences(f"{dtype.__name__}, grad={grad}, result {number}", x, y, columns)
-    if len(invalid):
-        on_device = list(map(upload, invalid.T))
+        for number, pair in enumerate(zip(got, wanted) if form.get("grad") else [(got, wanted)]):
+            x, y = (getattr(result, "slopes", result) for result in pair)
+            yield from differences(f"{form}, result {number}", x, y, columns)
+    if invalid:
+        on_device = list(map(upload, invalid))
         draws = on_gpu(*on_device, validate=False).to_numpy()
-        if not (np.isnan(draws) if draws.dtype.kind == "f" else draws == -1).all():
+        if not (draws == -1 if law.discrete else np.isnan(draws)).all():
             yield "validate=False gives a draw for a bad parameter"
-        got, wanted = _refusal(on_gpu, on_device), _refusal(on_cpu, list(invalid.T))
+        got, wanted = _refusal(on_gpu, on_device), _refusal(on_cpu, invalid)
         if got != wanted:
             yield f"bad parameters give {got!r}, and on the CPU {wanted!r}"
 
@@ -118,7 +130,7 @@ def _refusal(draw: Any, parameters: Sequence[Any]) -> str | None:
 def run(names: Sequence[str], count: int, device: int) -> bool:
     """Prints a line for each entry, and returns whether all agree."""
     entries = [("function", name, check_function) for name in FUNCTIONS]
-    entries += [("sampler", name, check_sampler) for name in PARAMETER_NAMES]
+    entries += [("sampler", name, check_sampler) for name in LAWS]
     entries = [entry for entry in entries if not names or entry[1] in names]
     failures = 0
     for kind, name, check in entries:

@@ -15,8 +15,10 @@ def name_of(dtype: Any) -> str:
 
 
 def promote(dtypes: Iterable[str]) -> str:
-    """The result type of the CPU's ufunc for these real types."""
+    """The result type of the CPU's ufunc for these types."""
     kinds = set(dtypes)
+    if complexes := kinds & {"complex64", "complex128"}:
+        return complexes.pop()  # only functions of one argument take them
     floats = kinds & _FLOAT_BYTES.keys()
     if not floats:
         return "float64"

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import special
+from .. import _core, special
 from .._arguments import draws_shape
 from ._call import Operand, call_on, check_outputs, locate, shape_of
 from ._dtypes import promote, rounded
+
+PREDICATES, COMPLEX = map(frozenset, _core.function_kinds())
 
 
 def _dtype(value: Any, operand: Operand) -> str | None:
@@ -19,18 +21,19 @@ def _dtype(value: Any, operand: Operand) -> str | None:
     return np.asarray(value).dtype.name if hasattr(value, "dtype") else None
 
 
-def _evaluate(name: str, names: Sequence[str], values: Sequence[Any], out: Any) -> Any:
+def evaluate(name: str, names: Sequence[str], values: Sequence[Any], out: Any) -> Any:
     place = locate([("out", out), *zip(names, values)])
     if place is None:
         raise TypeError(f"no argument of {name} is on a GPU: move one, or use reparam.special")
     with call_on(*place) as call:
-        operands = list(map(call.read, names, values))
+        operands = [call.read(*pair, real=name not in COMPLEX) for pair in zip(names, values)]
         dtypes = list(map(_dtype, values, operands))
         dtype = promote(filter(None, dtypes))
         operands = [
             rounded(x, dtype) if own is None and isinstance(x, float) else x
             for x, own in zip(operands, dtypes)
         ]
+        dtype = "bool" if name in PREDICATES else dtype
         shapes = list(map(shape_of, operands))
         if out is None:
             array, target = call.empty(draws_shape(names, shapes, None), dtype)
@@ -46,7 +49,7 @@ def define(name: str, names: Sequence[str]) -> Callable[..., Any]:
     def function(*values: Any, out: Any = None) -> Any:
         if len(values) != len(names):
             raise TypeError(f"{name} takes ({', '.join(names)}), but got {len(values)} arguments")
-        return _evaluate(name, names, values, out)
+        return evaluate(name, names, values, out)
 
     parameters = [Parameter(argument, Parameter.POSITIONAL_ONLY) for argument in names]
     parameters.append(Parameter("out", Parameter.KEYWORD_ONLY, default=None))

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from .._arguments import PARAMETER_NAMES, Shape, draws_shape, extents, placement
+from .._arguments import Shape, extents, placement
+from .._laws import LAWS
 from .._samplers import Samplers, Size
 from .._seed import Seed
 from ._call import call_on, check_outputs, locate, shape_of
 from ._dtypes import name_of
+from ._functions import evaluate
 from ._libraries import library_named
 
 
@@ -42,6 +44,9 @@ class Generator(Samplers):
         self._library, self._validate = library, validate
         self._device = None if device is None else extents("device", device)[0]
 
+    def _exp(self, array: Any) -> Any:
+        return evaluate("exp", ["x"], [array], None)
+
     def _draw(  # type: ignore[override]
         self,
         name: str,
@@ -55,8 +60,8 @@ class Generator(Samplers):
         within: Shape | None = None,
         validate: bool | None = None,
     ) -> Any:
-        names = PARAMETER_NAMES[name]
-        count = 1 + len(names) if grad else 1
+        law = LAWS[name]
+        names, count = law.parameters, law.results(grad)
         given = [] if out is None else list(out) if isinstance(out, tuple) else [out]
         if out is not None and len(given) not in (1, count):
             raise TypeError(f"out must be an array, or a tuple of {count}")
@@ -65,14 +70,13 @@ class Generator(Samplers):
             library = library_named(self._library)
             place = library, library.current_device() if self._device is None else self._device
         with call_on(*place) as call:
-            parameters = list(map(call.read, names, values))
+            parameters = list(map(call.read, names, values, law.counts))
             outputs = list(map(call.write, given))
-            wanted = extents("size", size) if size is not None else None
-            wanted = outputs[0].shape if wanted is None and given else wanted
-            shape = draws_shape(names, list(map(shape_of, parameters)), wanted)
-            dtype = outputs[0].dtype if dtype is None and given else name_of(dtype)
-            if dtype not in ("float64", "float32"):
-                raise TypeError(f"the dtype of the draws must be float64 or float32, not {dtype}")
+            shape = law.shape(
+                list(map(shape_of, parameters)), size, outputs[0].shape if given else None
+            )
+            dtype = outputs[0].dtype if dtype is None and given else dtype
+            dtype = law.dtype(None if dtype is None else name_of(dtype))
             check_outputs(outputs, shape, dtype)
             parameters = [call.apart(parameter, outputs) for parameter in parameters]
             fresh = [call.empty(shape, dtype) for _ in range(count - len(given))]

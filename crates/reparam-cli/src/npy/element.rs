@@ -1,6 +1,6 @@
 //! The real types that a `.npy` file may hold.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use half::f16;
 use npyz::{DType, Endianness, TypeChar};
 
@@ -10,6 +10,7 @@ pub struct Element {
     kind: TypeChar,
     pub size: usize,
     big_endian: bool,
+    counts: bool,
 }
 
 impl Element {
@@ -19,7 +20,12 @@ impl Element {
                 plain.type_char()
             && let size @ 1..=16 = plain.size_field() as usize
         {
-            return Ok(Self { kind, size, big_endian: plain.endianness() == Endianness::Big });
+            return Ok(Self {
+                kind,
+                size,
+                big_endian: plain.endianness() == Endianness::Big,
+                counts: false,
+            });
         }
         bail!("its dtype {} is not a real number", dtype.descr())
     }
@@ -27,6 +33,12 @@ impl Element {
     /// The size of the narrowest float that NumPy would compute with; integers take a double.
     pub fn float_size(self) -> usize {
         if self.kind == TypeChar::Float { self.size } else { 8 }
+    }
+
+    /// Makes an integer decode to the bit pattern of a count.
+    pub fn as_counts(self) -> Result<Self> {
+        ensure!(self.kind != TypeChar::Float, "counts must have an integer dtype");
+        Ok(Self { counts: true, ..self })
     }
 
     pub fn decode(self, bytes: &[u8]) -> f64 {
@@ -42,6 +54,10 @@ impl Element {
             (TypeChar::Float, 4) => f32::from_bits(bits as u32).into(),
             (TypeChar::Float, 8) => f64::from_bits(bits as u64),
             (TypeChar::Float, _) => long_double(bits),
+            (TypeChar::Int, _) if self.counts => {
+                f64::from_bits(((bits as i64) << unused >> unused) as u64)
+            }
+            _ if self.counts => f64::from_bits(bits as u64),
             (TypeChar::Int, _) => ((bits as i64) << unused >> unused) as f64,
             _ => bits as u64 as f64,
         }

@@ -1,10 +1,11 @@
 //! Device memory of our own, for callers without an array library that allocates.
 
 use cudarc::driver::sys::{self, CUresult};
+use reparam_cpu::Layout;
 
 use super::device::Device;
 use super::driver::{self, call};
-use crate::Error;
+use crate::{Element, Error, Input, Output, View};
 
 /// Bytes on a device. Its copies are ordered on the legacy default stream.
 pub struct Buffer {
@@ -65,6 +66,30 @@ impl Buffer {
         let _entered = self.enter(source.len)?;
         // SAFETY: the lengths are equal, and a buffer is freed only once its device is idle.
         unsafe { call!(cuMemcpyDtoD_v2(self.address, source.address, self.len)) }
+    }
+
+    /// `len` doubles of the buffer, at offsets that count doubles and do not run backwards.
+    fn doubles(&self, layout: &Layout, len: usize) -> Result<View, Error> {
+        let forward = layout.first() >= 0 && layout.axes(len).all(|(_, stride)| stride >= 0);
+        if !forward || (len > 0 && layout.offset(len - 1) as usize >= self.len / 8) {
+            return Err(Error::Operand("a view reaches outside its buffer".into()));
+        }
+        let base = self.address + 8 * layout.first() as u64;
+        let layout = Layout::new(0, layout.axes(len).map(|(len, stride)| (len, 8 * stride)));
+        Ok(View { device: self.device(), base, element: Element::F64, layout, len })
+    }
+
+    /// `len` doubles of the buffer as an input, at offsets that count doubles.
+    pub fn input(&self, layout: &Layout, len: usize) -> Result<Input<'_>, Error> {
+        // SAFETY: the view is inside the buffer, which is freed only once its device is idle.
+        self.doubles(layout, len).map(|view| unsafe { Input::from_raw(view) })
+    }
+
+    /// `len` doubles of the buffer as an output, at offsets that count doubles.
+    pub fn output(&self, layout: &Layout, len: usize) -> Result<Output<'_>, Error> {
+        // SAFETY: as for an input. The host holds no reference to device memory, so an overlap
+        // could spoil only these doubles.
+        self.doubles(layout, len).map(|view| unsafe { Output::from_raw(view) })
     }
 
     fn enter(&self, len: usize) -> Result<super::device::Entered, Error> {

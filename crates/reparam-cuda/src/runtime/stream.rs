@@ -69,6 +69,11 @@ impl<'a> Stream<'a> {
         Ok(Self { device: Device::get(device)?, handle, borrow: PhantomData })
     }
 
+    /// The number of its device.
+    pub fn device(self) -> usize {
+        self.device.info.ordinal
+    }
+
     fn raw(self) -> CUstream {
         self.handle as CUstream
     }

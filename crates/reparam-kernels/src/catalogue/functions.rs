@@ -259,6 +259,29 @@ macro_rules! for_each_function {
             /// `P` and the density underflow. Method: the series (DLMF 8.7.1) and continued fraction
             /// (DLMF 8.9.2) differentiated in `a`, and between them an economised uniform expansion.
             gamma_sample_grad(a, x) = gradient::GammaSampleGrad, pathwise, 64.0, ["", ""];
+
+            /// How a draw `x` of the von Mises law about 0 moves with `kappa >= 0`, at a fixed quantile.
+            ///
+            /// It is odd and periodic in `x`, and 0 at 0 and `pi`. Method: Gauss-Legendre quadrature of
+            /// the density's derivative, over the side of `x` where that keeps its sign.
+            vonmises_sample_grad(kappa, x) = gradient::VonmisesSampleGrad, pathwise, 256.0, ["", ""];
+
+            /// `x * x`, correctly rounded.
+            square(x) = exact::Square, exact, 0.5, ["2 * x"];
+
+            /// `1 / x`, correctly rounded.
+            reciprocal(x) = exact::Reciprocal, exact, 0.5, ["-y * y"];
+
+            /// The nearest whole number, ties to even. It keeps the sign of `x`.
+            rint(x) = exact::Rint, exact, 0.0, ["0"];
+
+            /// The complex conjugate, which for a real number is that number.
+            conj(x) = exact::Conj, exact, 0.0, ["1"];
+
+            /// The neighbour of `x` in the direction of `to`, among the numbers of their type.
+            ///
+            /// It is `to` if the two are equal.
+            nextafter(x, to) = exact::Nextafter, exact, 0.0, ["1", "0"];
         }
     };
 }

@@ -77,6 +77,16 @@ fn of_reduced<L: Lanes>(r: Wide<L>, p: impl Precision) -> [Wide<L>; 2] {
     ]
 }
 
+/// `sin r` and `cos r` for `|r| <= pi/4`.
+#[inline(always)]
+pub fn octant_sin_cos<L: Lanes>(r: Real<L>) -> [Real<L>; 2] {
+    let square = r * r;
+    [
+        (r * square).mul_add(polynomial(square, &SIN_TAIL_DOUBLE), r),
+        polynomial(square, &COS_TAIL_DOUBLE).mul_add(square, -0.5).mul_add(square, 1.0),
+    ]
+}
+
 /// The sine of `k pi/2 + r`, given `sin r` and `cos r`.
 #[inline(always)]
 fn turned<L: Lanes>(sine: Real<L>, cosine: Real<L>, k: Bits<L>) -> Real<L> {

@@ -1,5 +1,9 @@
 //! Pathwise gradients: how a draw moves with a parameter at a fixed quantile.
 
 mod gamma;
+mod truncnorm;
+mod vonmises;
 
 pub use gamma::*;
+pub use truncnorm::*;
+pub use vonmises::*;

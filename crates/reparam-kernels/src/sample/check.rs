@@ -3,6 +3,8 @@
 //! A check is a stage that returns 0 for valid parameters, and otherwise the number, from 1, of the
 //! first rule that they break. The catalogue has the rules' words.
 
+use super::poisson::GREATEST_RATE;
+use super::rows::SLACK;
 use crate::prelude::*;
 
 /// The number of the first rule that does not hold, or 0.
@@ -16,28 +18,55 @@ pub fn first_broken<L: Lanes, const K: usize>(holds: [Mask<L>; K]) -> Real<L> {
 }
 
 #[inline(always)]
-fn non_negative<L: Lanes>(x: Real<L>) -> Real<L> {
-    first_broken([x.within(0.0, INFINITY)])
+fn non_negative<L: Lanes>(x: Real<L>) -> Mask<L> {
+    x.within(0.0, INFINITY)
 }
-stage!(pub NonNegative = non_negative(x) -> 1);
 
 #[inline(always)]
-fn both_non_negative<L: Lanes>(x: Real<L>, y: Real<L>) -> Real<L> {
-    first_broken([x.within(0.0, INFINITY), y.within(0.0, INFINITY)])
+fn positive<L: Lanes>(x: Real<L>) -> Mask<L> {
+    x.gt(0.0) & x.lt(INFINITY)
 }
-stage!(pub BothNonNegative = both_non_negative(x, y) -> 1);
 
 #[inline(always)]
-fn location_and_scale<L: Lanes>(location: Real<L>, scale: Real<L>) -> Real<L> {
-    first_broken([location.is_finite(), scale.within(0.0, INFINITY)])
+fn chance<L: Lanes>(p: Real<L>) -> Mask<L> {
+    p.ge(0.0) & p.le(1.0)
 }
-stage!(pub LocationAndScale = location_and_scale(location, scale) -> 1);
 
 #[inline(always)]
-fn finite_interval<L: Lanes>(low: Real<L>, high: Real<L>) -> Real<L> {
-    first_broken([low.is_finite(), high.is_finite() & high.ge(low)])
+fn count<L: Lanes>(n: Real<L>) -> Mask<L> {
+    !n.bits().bit(63)
 }
-stage!(pub FiniteInterval = finite_interval(low, high) -> 1);
+
+/// Declares checks, each from a rule for every parameter.
+macro_rules! checks {
+    ($($stage:ident = $name:ident($($parameter:ident),+) [$($rule:expr),+];)*) => {$(
+        #[inline(always)]
+        fn $name<L: Lanes>($($parameter: Real<L>),+) -> Real<L> {
+            first_broken([$($rule),+])
+        }
+        stage!(pub $stage = $name($($parameter),+) -> 1);
+    )*};
+}
+checks! {
+    NonNegative = one_non_negative(x) [non_negative(x)];
+    Positive = one_positive(x) [positive(x)];
+    Chance = one_chance(p) [chance(p)];
+    Count = one_count(n) [count(n)];
+    BothNonNegative = both_non_negative(x, y) [non_negative(x), non_negative(y)];
+    BothPositive = both_positive(x, y) [positive(x), positive(y)];
+    LocationAndScale = location_and_scale(x, scale) [x.is_finite(), non_negative(scale)];
+    FiniteInterval = finite_interval(low, high) [low.is_finite(), high.is_finite() & high.ge(low)];
+    Interval = interval(low, high) [low.lt(INFINITY), high.gt(low)];
+    Rate = one_rate(rate) [rate.ge(0.0) & rate.le(GREATEST_RATE)];
+    Trials = trials(n, p) [count(n), chance(p)];
+    // As in NumPy, the rate ten standard deviations above its mean must be allowed.
+    Successes = successes(n, p) [
+        positive(n),
+        positive(p) & p.le(1.0) & ((1.0 - p) / p * n.sqrt().mul_add(10.0, n)).le(GREATEST_RATE)
+    ];
+    Total = total(sum) [(1.0 - sum).ge(-SLACK)];
+    Groups = groups(n, first, second) [count(n), non_negative(first), non_negative(second)];
+}
 
 /// The check of a law without parameters.
 #[derive(Clone, Copy, Default)]

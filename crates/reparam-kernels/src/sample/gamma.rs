@@ -76,7 +76,7 @@ fn scaled<L: Lanes>(
         degenerate.choose([Real::splat(0.0), shape.eq(0.0).select(0.0, unit)], [x, x / scale])
     })
 }
-stage!(Scaled<P> = scaled(shape, scale, base, excess) -> 2);
+stage!(pub Scaled<P> = scaled(shape, scale, base, excess) -> 2);
 
 fn both_scales<E: Engine>(
     engine: &mut E,
@@ -87,7 +87,12 @@ fn both_scales<E: Engine>(
     engine.map(Scaled(p), [shape, scale, base, excess])
 }
 
-fn gamma<E: Engine>(engine: &mut E, inputs: [E::Column; 2], p: impl Precision) -> [E::Column; 1] {
+/// A gamma draw.
+pub fn gamma<E: Engine>(
+    engine: &mut E,
+    inputs: [E::Column; 2],
+    p: impl Precision,
+) -> [E::Column; 1] {
     [both_scales(engine, inputs, p)[0]]
 }
 plan!(pub Gamma<P> = gamma(shape, scale) -> 1);
@@ -130,9 +135,10 @@ fn scaled_slope<L: Lanes>(
         x.gt(0.0).select(x / shape * elasticity, 0.0)
     })
 }
-stage!(ScaledSlope = scaled_slope(shape, scale, x, anchor, slope) -> 1);
+stage!(pub ScaledSlope = scaled_slope(shape, scale, x, anchor, slope) -> 1);
 
-fn gamma_with_grad<E: Engine>(
+/// A gamma draw and its two gradients.
+pub fn gamma_with_grad<E: Engine>(
     engine: &mut E,
     [shape, scale]: [E::Column; 2],
     p: impl Precision,
@@ -149,7 +155,7 @@ plan!(pub GammaWithGrad<P> = gamma_with_grad(shape, scale) -> 3);
 fn saturate<L: Lanes>(shape: Real<L>, value: Real<L>, p: impl Precision) -> Real<L> {
     shape.gt(0.0).select(value.at_least(-p.huge()).at_most(p.huge()), value)
 }
-stage!(Saturate<P> = saturate(shape, value) -> 1);
+stage!(pub Saturate<P> = saturate(shape, value) -> 1);
 
 fn loggamma<E: Engine>(
     engine: &mut E,

@@ -1,6 +1,7 @@
 //! Normal draws.
 
-use super::ziggurat::{ExactNormal, quick_normal};
+use super::ziggurat::{ExactNormal, quick_normal, ziggurat};
+use crate::elementary::exp;
 use crate::prelude::*;
 
 #[inline(always)]
@@ -12,18 +13,7 @@ stage!(Quick = quick(word) -> 1);
 
 /// A standard normal variate from the given stream.
 pub fn normal_variate<E: Engine>(engine: &mut E, stream: u8) -> E::Column {
-    let [z] = engine.sample(
-        [],
-        |engine, []| {
-            let word = engine.word(stream);
-            engine.map(Quick, [word])
-        },
-        |engine, []| {
-            let words = [engine.word(stream), engine.words(stream, 0)[0]];
-            engine.map(ExactNormal, words)
-        },
-    );
-    z
+    ziggurat::<E, Quick, ExactNormal>(engine, stream)
 }
 
 fn standard_normal<E: Engine>(
@@ -55,3 +45,36 @@ fn normal<E: Engine>(engine: &mut E, inputs: [E::Column; 2], p: impl Precision) 
     [normal_with_grad(engine, inputs, p)[0]]
 }
 plan!(pub Normal<P> = normal(location, scale) -> 1);
+
+/// The draw, which is positive, and its gradient in `sigma`.
+#[inline(always)]
+fn exponentiate<L: Lanes>(
+    mean: Real<L>,
+    sigma: Real<L>,
+    z: Real<L>,
+    p: impl Precision,
+) -> [Real<L>; 2] {
+    let x = exp(sigma.mul_add(z, mean), Double).at_least(p.tiny());
+    [x, x * z]
+}
+stage!(Exponentiate<P> = exponentiate(mean, sigma, z) -> 2);
+
+fn lognormal_with_grad<E: Engine>(
+    engine: &mut E,
+    [mean, sigma]: [E::Column; 2],
+    p: impl Precision,
+) -> [E::Column; 3] {
+    let z = normal_variate(engine, 0);
+    let [x, by_sigma] = engine.map(Exponentiate(p), [mean, sigma, z]);
+    [x, x, by_sigma]
+}
+plan!(pub LognormalWithGrad<P> = lognormal_with_grad(mean, sigma) -> 3);
+
+fn lognormal<E: Engine>(
+    engine: &mut E,
+    inputs: [E::Column; 2],
+    p: impl Precision,
+) -> [E::Column; 1] {
+    [lognormal_with_grad(engine, inputs, p)[0]]
+}
+plan!(pub Lognormal<P> = lognormal(mean, sigma) -> 1);

@@ -35,6 +35,22 @@ fn random<E: Engine>(engine: &mut E, []: [E::Column; 0], p: impl Precision) -> [
 }
 plan!(pub Random<P> = random() -> 1);
 
+/// Rounds `x` to the result's type, and steps back if that leaves `[low, end)`. If the interval has
+/// no number of that type, the nearest one stays.
+#[inline(always)]
+pub fn inside_after_rounding<L: Lanes>(
+    x: Real<L>,
+    low: Real<L>,
+    end: Real<L>,
+    p: impl Precision,
+) -> Real<L> {
+    let x = p.round(x).at_most(p.huge()).at_least(-p.huge());
+    branch!(x.ge(low) & x.lt(end), x, {
+        let stepped = x.lt(low).select(next_up(x, p), next_down(x, p));
+        (stepped.ge(low) & stepped.lt(end)).select(stepped, x)
+    })
+}
+
 /// A point of `[low, high)`, and its gradients in `low` and `high`.
 #[inline(always)]
 fn between<L: Lanes>(
@@ -45,14 +61,7 @@ fn between<L: Lanes>(
 ) -> [Real<L>; 3] {
     let (u, width) = (unit(word), high - low);
     let x = branch!(width.lt(INFINITY), u.mul_add(width, low), u.mul_add(high, (1.0 - u) * low));
-    // Rounding may leave the interval by a step. If that has no number of the result's type, or
-    // is empty, the nearest one stays.
-    let x = p.round(x).at_most(p.huge()).at_least(-p.huge());
-    let x = branch!(x.ge(low) & x.lt(high), x, {
-        let stepped = x.lt(low).select(next_up(x, p), next_down(x, p));
-        (stepped.ge(low) & stepped.lt(high)).select(stepped, x)
-    });
-    [x, 1.0 - u, u]
+    [inside_after_rounding(x, low, high, p), 1.0 - u, u]
 }
 stage!(Between<P> = between(low, high, word) -> 3);
 

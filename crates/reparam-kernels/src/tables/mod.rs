@@ -19,6 +19,8 @@ pub mod gamma_grad;
 #[rustfmt::skip]
 pub mod log;
 #[rustfmt::skip]
+pub mod quadrature;
+#[rustfmt::skip]
 pub mod saddle;
 #[rustfmt::skip]
 pub mod trig;

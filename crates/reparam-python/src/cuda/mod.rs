@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use reparam::catalogue::{Function, Precision, Sampler};
-use reparam::cuda::{self, Compiler, Element};
+use reparam::cuda::{self, Compiler, Element, Kernel};
 
 use crate::raise;
 
@@ -48,11 +48,14 @@ fn cuda_sources(name: &str, sampler: bool) -> Vec<String> {
     let mut sources = Vec::new();
     for precision in [Precision::Double, Precision::Single] {
         if !sampler {
-            sources.extend(Function::named(name).map(|found| found.cuda_source(precision)));
+            let real = Function::named(name);
+            let forms = real.into_iter().chain(real.and_then(Function::complex));
+            sources.extend(forms.map(|found| found.cuda_source(precision)));
         } else if let Some(found) = Sampler::named(name) {
-            sources.extend([false, true].map(|grad| found.cuda_source(precision, grad)));
-            let check = found.kernel(precision, false).checker();
-            sources.extend(check.map(|check| check.source(Element::F64, Element::F64)));
+            let kernels = [false, true].map(|grad| found.kernels(precision, grad)).concat();
+            let checks = kernels.iter().filter_map(Kernel::checker);
+            let in_doubles = |kernel: Kernel| kernel.source(Element::F64, Element::F64);
+            sources.extend(kernels.iter().copied().chain(checks).map(in_doubles));
         }
     }
     sources.sort();

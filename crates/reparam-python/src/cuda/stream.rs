@@ -7,7 +7,7 @@ use reparam::cuda::{Input, Kernel, Output, Request, Stream};
 use reparam::random::Key;
 
 use super::tensor::CudaTensor;
-use crate::generator::{State, explain, shard};
+use crate::generator::{Placement, State, explain, is_per_row, shard};
 use crate::raise;
 
 /// A stream that an array library has lent for one call.
@@ -17,18 +17,18 @@ pub struct CudaStream(Stream<'static>);
 #[derive(FromPyObject)]
 enum Operand<'py> {
     Array(Bound<'py, CudaTensor>),
+    Count(i64),
     Number(f64),
 }
 
-fn inputs<'a>(operands: &'a [Operand<'_>], shape: &[usize]) -> PyResult<Vec<Input<'a>>> {
-    let mut inputs = Vec::new();
-    for operand in operands {
-        match operand {
-            Operand::Array(tensor) => inputs.extend(tensor.get().inputs(shape)?),
-            Operand::Number(value) => inputs.push(Input::value(*value)),
-        }
+impl Operand<'_> {
+    fn inputs(&self, count: bool, per_row: bool, shape: &[usize]) -> PyResult<Vec<Input<'_>>> {
+        Ok(match self {
+            Self::Array(tensor) => tensor.get().inputs(count, per_row, shape)?.collect(),
+            Self::Count(value) => vec![Input::value(f64::from_bits(*value as u64))],
+            Self::Number(value) => vec![Input::value(*value)],
+        })
     }
-    Ok(inputs)
 }
 
 #[pymethods]
@@ -47,7 +47,9 @@ impl CudaStream {
     /// Copies an array into another of its shape, which has the type of a result.
     fn copy(&self, py: Python<'_>, source: &CudaTensor, target: &CudaTensor) -> PyResult<()> {
         let shape = &target.shape;
-        for (input, output) in source.inputs(shape)?.zip(target.outputs(shape)?) {
+        for (input, output) in
+            source.inputs(target.holds_counts(), false, shape)?.zip(target.outputs(shape)?)
+        {
             let (all, inputs, outputs) = (Layout::default(), [input], [output]);
             let copy = || {
                 let (elements, inputs) = ((shape.iter().product(), &all), (&inputs[..], |_| "x"));
@@ -67,7 +69,12 @@ impl CudaStream {
     ) -> PyResult<()> {
         let function =
             Function::named(name).ok_or_else(|| PyValueError::new_err("no such function"))?;
-        let (inputs, len) = (inputs(&arguments, &out.shape)?, out.shape.iter().product());
+        let complex = matches!(&arguments[..], [Operand::Array(only)] if only.get().is_complex());
+        let function = function.complex().filter(|_| complex).unwrap_or(function);
+        let (mut inputs, len) = (Vec::new(), out.shape.iter().product());
+        for argument in &arguments {
+            inputs.extend(argument.inputs(false, false, &out.shape)?);
+        }
         let (outputs, precision): (Vec<Output>, Precision) =
             (out.outputs(&out.shape)?.collect(), out.precision());
         py.detach(|| function.launch(self.0, precision, len, &inputs, &outputs)).map_err(raise)
@@ -79,16 +86,18 @@ impl CudaStream {
         name: &str,
         parameters: Vec<Operand<'_>>,
         outputs: Vec<Bound<'_, CudaTensor>>,
-        placement: (Vec<u64>, Option<Vec<u64>>),
+        placement: Placement,
         validate: bool,
     ) -> PyResult<()> {
         let sampler =
             Sampler::named(name).ok_or_else(|| PyValueError::new_err("no such sampler"))?;
         let first = outputs.first().ok_or_else(|| PyValueError::new_err("no output"))?;
         let (py, shape, precision) = (first.py(), &first.get().shape, first.get().precision());
-        let shard = shard(shape, &placement.0, placement.1)?;
-        let inputs = inputs(&parameters, shape)?;
-        let mut targets = Vec::new();
+        let shard = shard(sampler, shape, placement)?;
+        let (mut inputs, mut targets) = (Vec::new(), Vec::new());
+        for (parameter, rule) in parameters.iter().zip(sampler.parameters()) {
+            inputs.extend(parameter.inputs(rule.count, is_per_row(sampler, rule), shape)?);
+        }
         for output in &outputs {
             targets.extend(output.get().outputs(shape)?);
         }

@@ -4,10 +4,11 @@ use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use reparam::catalogue::{Layout, Precision};
+use reparam::catalogue::Precision;
 use reparam::cuda::{Element, Input, Output, View};
 
 use super::dlpack::{self, DTYPES, Dtype, Managed, Versioned};
+use crate::generator::broadcast;
 
 /// An array on a GPU.
 ///
@@ -105,15 +106,21 @@ impl CudaTensor {
     /// The precision that a result of this type needs.
     pub fn precision(&self) -> Precision {
         match self.dtype.element {
-            Element::F32 | Element::F16 | Element::Bf16 => Precision::Single,
+            Element::F32 => Precision::Single,
+            Element::F16 => Precision::Half,
+            Element::Bf16 => Precision::BrainHalf,
             _ => Precision::Double,
         }
     }
 
     /// The array, or its real and imaginary parts, broadcast to `shape`.
-    fn views(&self, element: Element, shape: &[usize]) -> PyResult<impl Iterator<Item = View>> {
-        let layout = Layout::broadcast(&self.shape, &self.strides, shape)
-            .ok_or_else(|| PyValueError::new_err("an array does not broadcast to the output"))?;
+    fn views(
+        &self,
+        element: Element,
+        per_row: bool,
+        shape: &[usize],
+    ) -> PyResult<impl Iterator<Item = View>> {
+        let layout = broadcast(&self.shape, &self.strides, per_row, shape)?;
         let (device, len) = (self.device, shape.iter().product());
         Ok((0..self.dtype.parts).map(move |part| {
             let base = self.address + (part * element.size()) as u64;
@@ -121,10 +128,28 @@ impl CudaTensor {
         }))
     }
 
-    pub fn inputs(&self, shape: &[usize]) -> PyResult<impl Iterator<Item = Input<'_>>> {
+    pub fn is_complex(&self) -> bool {
+        self.dtype.parts == 2
+    }
+
+    pub fn holds_counts(&self) -> bool {
+        self.dtype.element == Element::I64
+    }
+
+    /// The array as reals, or as counts, whose bits pass unchanged.
+    pub fn inputs(
+        &self,
+        counts: bool,
+        per_row: bool,
+        shape: &[usize],
+    ) -> PyResult<impl Iterator<Item = Input<'_>>> {
+        if counts && !self.holds_counts() {
+            return Err(PyTypeError::new_err("counts on a GPU must be int64"));
+        }
+        let element = if counts { Element::Bits } else { self.dtype.element };
         // SAFETY: a view names only the array's own elements. The package launches on the stream
         // that orders the array's release, or else waits for the kernel before it lets go.
-        Ok(self.views(self.dtype.element, shape)?.map(|view| unsafe { Input::from_raw(view) }))
+        Ok(self.views(element, per_row, shape)?.map(|view| unsafe { Input::from_raw(view) }))
     }
 
     /// An `int64` result is a count, whose bits pass unchanged.
@@ -137,6 +162,6 @@ impl CudaTensor {
             element => element,
         };
         // SAFETY: as for inputs; and the package has copied or refused any operand that overlaps.
-        Ok(self.views(element, shape)?.map(|view| unsafe { Output::from_raw(view) }))
+        Ok(self.views(element, false, shape)?.map(|view| unsafe { Output::from_raw(view) }))
     }
 }

@@ -1,10 +1,10 @@
 //! A function as data.
 
-use super::{Input, Output, Precision, Programs, check_operands, unindent};
+use super::{Input, Output, Precision, Programs, check_operands, programs, unindent};
 use crate::cuda::Kernel;
 use crate::{Error, Executor};
 
-/// One row of the catalogue of functions.
+/// One row of the catalogue of functions, or its complex form.
 #[derive(Debug)]
 pub struct Function {
     name: &'static str,
@@ -13,13 +13,43 @@ pub struct Function {
     bound: f64,
     doc: &'static str,
     derivatives: &'static [&'static str],
+    predicate: bool,
     programs: Programs,
+    /// For a function whose meaning depends on the type, its programs for the half types.
+    halves: Option<Programs>,
+}
+
+/// A row with no derivatives and no programs for the half types.
+macro_rules! plain_row {
+    ($module:ident::$plan:ident, $name:ident, $arguments:expr, $group:literal, $bound:literal, $predicate:literal, $($doc:literal)*) => {
+        Function {
+            name: stringify!($name),
+            arguments: $arguments,
+            group: $group,
+            bound: $bound,
+            doc: concat!($($doc, "\n"),*),
+            derivatives: &[],
+            predicate: $predicate,
+            programs: programs!($module::$plan),
+            halves: None,
+        }
+    };
 }
 
 #[allow(non_upper_case_globals)]
 pub(crate) mod functions {
-    use super::Function;
-    use crate::catalogue::programs;
+    use reparam_kernels::exact;
+
+    use super::{Function, programs};
+
+    macro_rules! halves {
+        (nextafter) => {
+            Some(programs!(exact::Nextafter, Half, BrainHalf))
+        };
+        ($other:ident) => {
+            None
+        };
+    }
 
     macro_rules! rows {
         ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
@@ -31,21 +61,50 @@ pub(crate) mod functions {
                 bound: $bound,
                 doc: concat!($($doc, "\n"),*),
                 derivatives: &$derivatives,
+                predicate: false,
                 programs: {
                     use reparam_kernels::$module as family;
                     programs!(family::$plan)
                 },
+                halves: halves!($name),
             };)*
             pub static ALL: &[&Function] = &[$(&$name),*];
         };
     }
     reparam_kernels::for_each_function!(rows);
+
+    macro_rules! predicates {
+        ($($(#[doc = $doc:literal])* $name:ident = $plan:ident;)*) => {
+            $(pub static $name: Function = plain_row!(exact::$plan, $name, &["x"], "exact", 0.0, true, $($doc)*);)*
+            pub static PREDICATES: &[&Function] = &[$(&$name),*];
+        };
+    }
+    reparam_kernels::for_each_predicate!(predicates);
+}
+
+#[allow(non_upper_case_globals)]
+pub(crate) mod complex_functions {
+    use reparam_kernels::complex;
+
+    use super::{Function, programs};
+
+    const PARTS: &[&str] = &["the real part", "the imaginary part"];
+
+    macro_rules! rows {
+        (functions { $($(#[doc = $doc:literal])* $name:ident = $plan:ident;)* }
+            predicates { $($(#[doc = $about:literal])* $predicate:ident = $test:ident;)* }) => {
+            $(pub static $name: Function = plain_row!(complex::$plan, $name, PARTS, "complex", 4.0, false, $($doc)*);)*
+            $(pub static $predicate: Function = plain_row!(complex::$test, $predicate, PARTS, "complex", 0.0, true, $($about)*);)*
+            pub static ALL: &[&Function] = &[$(&$name,)* $(&$predicate),*];
+        };
+    }
+    reparam_kernels::for_each_complex_function!(rows);
 }
 
 impl Function {
     /// Every function.
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        functions::ALL.iter().copied()
+        functions::ALL.iter().chain(functions::PREDICATES).copied()
     }
 
     /// The function of this name.
@@ -68,12 +127,50 @@ impl Function {
         self.group
     }
 
-    /// Its largest error, in ULP of `f64` or of `f32`.
+    /// Its largest error, in ULP of the type of that precision.
     pub fn bound(&self, precision: Precision) -> f64 {
         match precision {
-            Precision::Double => self.bound,
-            Precision::Single => 1.0,
+            Precision::Single if self.group != "complex" => self.bound.min(1.0),
+            Precision::Half | Precision::BrainHalf => self.bound.min(0.51),
+            _ => self.bound,
         }
+    }
+
+    /// Whether its result is true or false, as 1 or 0.
+    pub fn is_predicate(&self) -> bool {
+        self.predicate
+    }
+
+    /// Its complex form, if it has one. That takes a real and an imaginary part, and unless it is
+    /// a predicate, it has an output for each.
+    pub fn complex(&self) -> Option<&'static Self> {
+        complex_functions::ALL.iter().copied().find(|complex| complex.name == self.name)
+    }
+
+    /// The number of its outputs.
+    pub fn outputs(&self) -> usize {
+        self.programs.at(Precision::Double).outputs()
+    }
+
+    fn programs(&self, precision: Precision) -> &Programs {
+        let half = matches!(precision, Precision::Half | Precision::BrainHalf);
+        self.halves.as_ref().filter(|_| half).unwrap_or(&self.programs)
+    }
+
+    /// One element, in the caller's floating-point mode.
+    pub(crate) fn evaluate<const M: usize>(
+        &self,
+        precision: Precision,
+        inputs: &[f64],
+    ) -> [f64; M] {
+        let mut outputs = [0.0; M];
+        self.programs(precision).at(precision).run_element(
+            Default::default(),
+            0,
+            inputs,
+            &mut outputs,
+        );
+        outputs
     }
 
     /// Its definition, domain, special values and method.
@@ -83,7 +180,7 @@ impl Function {
 
     /// Its derivative in argument `number`, as a formula that does not cancel, if there is one.
     ///
-    /// A formula uses numbers, `+ - * /`, `sqrt`, `abs`, `sign`, the arguments, `y` for the
+    /// A formula uses numbers, `+ - * /`, `sqrt`, `hypot`, `sign`, the arguments, `y` for the
     /// function's value, and other functions of the catalogue.
     pub fn derivative(&self, number: usize) -> Option<&'static str> {
         self.derivatives.get(number).copied().filter(|formula| !formula.is_empty())
@@ -91,7 +188,7 @@ impl Function {
 
     /// Its kernel for a GPU.
     pub fn kernel(&self, precision: Precision) -> Kernel {
-        Kernel::function(self.name, self.programs.traced(precision))
+        Kernel::function(self.name, self.programs(precision).traced(precision))
     }
 
     /// Computes `len` elements.
@@ -103,8 +200,10 @@ impl Function {
         inputs: &[Input<'_>],
         outputs: &mut [Output<'_>],
     ) -> Result<(), Error> {
-        let program = self.programs.at(precision);
-        check_operands(self.name, program, len, (inputs, |k| self.arguments[k]), outputs)?;
+        let program = self.programs(precision).at(precision);
+        Error::check_count(self.name, "arguments", program.inputs(), inputs.len())?;
+        Error::check_count(self.name, "outputs", program.outputs(), outputs.len())?;
+        check_operands(len, (inputs, |k| self.arguments[k]), outputs)?;
         executor.run(program, len, inputs, outputs, None);
         Ok(())
     }

@@ -12,13 +12,18 @@
 //! # Ok::<(), reparam::Error>(())
 //! ```
 
+mod check;
 mod function;
+pub(crate) mod rows;
 mod sampler;
 
+pub(crate) use check::{Check, checks};
 pub use function::Function;
+#[cfg(feature = "num-complex")]
+pub(crate) use function::complex_functions;
 pub(crate) use function::functions;
 pub use reparam_cpu::{Input, Layout, Output, Reader, Run, Writer};
-pub(crate) use sampler::samplers;
+pub(crate) use sampler::{Method, samplers};
 pub use sampler::{ParameterRule, Request, Sampler};
 
 use reparam_cpu::Program;
@@ -27,43 +32,54 @@ use crate::Error;
 
 /// The precision that results are wanted in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Precision {
     /// For `f64`.
     Double,
-    /// For `f32` and narrower types.
+    /// For `f32`.
     Single,
+    /// For `f16`. All but `nextafter` compute as for `f32`.
+    Half,
+    /// For `bf16`, likewise.
+    BrainHalf,
 }
 
-/// A plan compiled at each precision, for each kind of device.
+/// A plan compiled at two precisions, for each kind of device.
 #[derive(Debug)]
-struct Programs {
+pub(crate) struct Programs {
     cpu: [Program; 2],
     cuda: [reparam_cuda::Program; 2],
+    /// The precision of the first. The second serves all others.
+    first: Precision,
 }
 
 impl Programs {
     fn at(&self, precision: Precision) -> &Program {
-        &self.cpu[precision as usize]
+        &self.cpu[usize::from(precision != self.first)]
     }
 
-    fn traced(&self, precision: Precision) -> reparam_cuda::Program {
-        self.cuda[precision as usize]
+    pub fn traced(&self, precision: Precision) -> reparam_cuda::Program {
+        self.cuda[usize::from(precision != self.first)]
     }
 }
 
 macro_rules! programs {
-    ($module:ident::$plan:ident) => {{
+    ($module:ident::$plan:ident) => {
+        programs!($module::$plan, Double, Single)
+    };
+    ($module:ident::$plan:ident, $first:ident, $second:ident) => {{
         use reparam_cpu::Program;
-        use reparam_kernels::precision::{Double, Single};
+        use reparam_kernels::precision::{$first, $second};
         $crate::catalogue::Programs {
             cpu: [
-                Program::of::<$module::$plan<Double>, _, _>(),
-                Program::of::<$module::$plan<Single>, _, _>(),
+                Program::of::<$module::$plan<$first>, _, _>(),
+                Program::of::<$module::$plan<$second>, _, _>(),
             ],
             cuda: [
-                reparam_cuda::Program::of::<$module::$plan<Double>, _, _>(),
-                reparam_cuda::Program::of::<$module::$plan<Single>, _, _>(),
+                reparam_cuda::Program::of::<$module::$plan<$first>, _, _>(),
+                reparam_cuda::Program::of::<$module::$plan<$second>, _, _>(),
             ],
+            first: $crate::catalogue::Precision::$first,
         }
     }};
 }
@@ -74,16 +90,12 @@ fn unindent(doc: &str) -> String {
     doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n")
 }
 
-/// Checks what the executor takes for granted: the number of operands, and the slices' lengths.
+/// Checks what the executor takes for granted: the slices' lengths.
 fn check_operands(
-    name: &'static str,
-    program: &Program,
     len: usize,
     (inputs, input_name): (&[Input<'_>], impl Fn(usize) -> &'static str),
     outputs: &[Output<'_>],
 ) -> Result<(), Error> {
-    Error::check_count(name, "arguments", program.inputs(), inputs.len())?;
-    Error::check_count(name, "outputs", program.outputs(), outputs.len())?;
     for (number, input) in inputs.iter().enumerate().filter(|(_, input)| !input.is_constant()) {
         Error::check_length(input_name(number), input.slice_len().unwrap_or(len), len)?;
     }

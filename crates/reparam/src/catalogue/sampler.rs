@@ -1,11 +1,9 @@
 //! A sampler as data.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use reparam_cpu::{Draws, with_standard_floats};
 
-use reparam_cpu::{Draws, Program, with_standard_floats};
-
-use super::{Input, Output, Precision, Programs, Writer, check_operands, unindent};
-use crate::cuda::Kernel;
+use super::rows::{self, RowLaw};
+use super::{Check, Input, Output, Precision, Programs, check_operands, unindent};
 use crate::random::{Key, Shard};
 use crate::{Error, Executor};
 
@@ -17,6 +15,8 @@ pub struct ParameterRule {
     pub name: &'static str,
     /// Its value where a caller may leave it out.
     pub default: Option<f64>,
+    /// Whether it is an `i64`, to be passed as [`Input::Count`].
+    pub count: bool,
     /// What it must be.
     pub rule: &'static str,
 }
@@ -27,44 +27,85 @@ pub struct Sampler {
     name: &'static str,
     parameters: &'static [ParameterRule],
     doc: &'static str,
-    check: Program,
-    traced_check: reparam_cuda::Program,
-    draws: Programs,
-    with_grad: Programs,
+    discrete: bool,
+    pub(crate) method: Method,
+}
+
+#[derive(Debug)]
+pub(crate) enum Method {
+    /// Each element is drawn by itself: without gradients, or with them.
+    Elements(&'static Check, &'static [Programs; 2]),
+    Rows(&'static RowLaw),
 }
 
 #[allow(non_upper_case_globals)]
 pub(crate) mod samplers {
-    use reparam_cpu::Program;
-    use reparam_kernels::sample::check;
+    use super::{Method, ParameterRule, Sampler, rows};
+    use crate::catalogue::{checks, programs};
 
-    use super::{ParameterRule, Sampler};
-    use crate::catalogue::programs;
+    macro_rules! rule {
+        ($name:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal) => {
+            ParameterRule {
+                name: stringify!($name),
+                default: [$(Some($default),)? None][0],
+                count: !concat!($(stringify!($count))?).is_empty(),
+                rule: $rule,
+            }
+        };
+    }
 
-    macro_rules! rows {
+    macro_rules! is_discrete {
+        (Continuous) => {
+            false
+        };
+        (Discrete) => {
+            true
+        };
+    }
+
+    macro_rules! table {
         ($($(#[doc = $doc:literal])*
-            $name:ident($($parameter:ident $(= $default:literal)?: $rule:literal),*)
-            = $check:ident, $module:ident::$draws:ident, $with_grad:ident;)*) => {
+            $name:ident($($parameter:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal),*)
+            -> $kind:ident = $check:ident, $module:ident::$draws:ident, $with_grad:ident;)*) => {
             $(pub static $name: Sampler = {
                 use reparam_kernels::sample::$module as law;
                 Sampler {
                     name: stringify!($name),
-                    parameters: &[$(ParameterRule {
-                        name: stringify!($parameter),
-                        default: [$(Some($default),)? None][0],
-                        rule: $rule,
-                    }),*],
+                    parameters: &[$(rule!($parameter $(= $default)? $(as $count)?: $rule)),*],
                     doc: concat!($($doc, "\n"),*),
-                    check: Program::of::<check::$check, _, 1>(),
-                    traced_check: reparam_cuda::Program::of::<check::$check, _, 1>(),
-                    draws: programs!(law::$draws),
-                    with_grad: programs!(law::$with_grad),
+                    discrete: is_discrete!($kind),
+                    method: Method::Elements(&checks!($check), &[programs!(law::$draws), programs!(law::$with_grad)]),
                 }
             };)*
-            pub static ALL: &[&Sampler] = &[$(&$name),*];
+            pub static ALL: &[&Sampler] = &[$(&$name,)* &dirichlet, &logdirichlet, &multinomial];
         };
     }
-    reparam_kernels::for_each_sampler!(rows);
+    reparam_kernels::for_each_sampler!(table);
+
+    pub static dirichlet: Sampler = Sampler {
+        name: "dirichlet",
+        parameters: &[rule!(alpha: "finite and non-negative")],
+        doc: "Dirichlet rows, as gamma variates over their sum. A row of zeros gives zeros.",
+        discrete: false,
+        method: Method::Rows(&rows::DIRICHLET),
+    };
+    pub static logdirichlet: Sampler = Sampler {
+        name: "logdirichlet",
+        parameters: dirichlet.parameters,
+        doc: "The logarithms of Dirichlet rows, right where their components would underflow.",
+        discrete: false,
+        method: Method::Rows(&rows::LOGDIRICHLET),
+    };
+    pub static multinomial: Sampler = Sampler {
+        name: "multinomial",
+        parameters: &[
+            rule!(n as count: "a whole number from 0 to 2^63 - 1"),
+            rule!(pvals: "between 0 and 1"),
+        ],
+        doc: "Rows of counts of outcomes in `n` trials. The last has the chance that the others leave.",
+        discrete: true,
+        method: Method::Rows(&rows::MULTINOMIAL),
+    };
 }
 
 /// What a sampler is asked for.
@@ -74,7 +115,7 @@ pub struct Request<'a> {
     pub precision: Precision,
     /// The elements of the call that are wanted.
     pub shard: &'a Shard,
-    /// The parameters of those elements.
+    /// The parameters, with a value for each that is drawn.
     pub parameters: &'a [Input<'a>],
 }
 
@@ -104,13 +145,18 @@ impl Sampler {
         unindent(self.doc)
     }
 
-    /// Its kernel for a GPU, with or without gradients.
-    pub fn kernel(&self, precision: Precision, grad: bool) -> Kernel {
-        let programs = if grad { &self.with_grad } else { &self.draws };
-        Kernel::sampler(self.name, programs.traced(precision), self.traced_check)
+    /// Whether it draws counts, which go to [`Output::Count`] and have no gradients.
+    pub fn draws_counts(&self) -> bool {
+        self.discrete
     }
 
-    /// Draws into `outputs`: one for the draws, then either none or one for each gradient.
+    /// Whether each draw is a row, whose width is given by [`Shard::of_rows`].
+    pub fn draws_rows(&self) -> bool {
+        matches!(self.method, Method::Rows(_))
+    }
+
+    /// Draws into `outputs`: one for the draws, then either none or one for each gradient. In place
+    /// of a gradient the Dirichlets give the slopes of [`dirichlet_vjp`](crate::random::dirichlet_vjp).
     ///
     /// This is the stateless entry. `key` is called once, after everything has been checked; pass
     /// `|| generator.next_key()`, or a key of your own.
@@ -122,49 +168,76 @@ impl Sampler {
         outputs: &mut [Output<'_>],
     ) -> Result<(), Error> {
         let Request { precision, shard, parameters } = request;
-        let program = if outputs.len() == 1 { &self.draws } else { &self.with_grad }.at(precision);
-        let names = |k: usize| self.parameters[k].name;
-        check_operands(self.name, program, shard.len(), (parameters, names), outputs)?;
-        self.check(executor, shard.len(), parameters)?;
-        let draws = Draws { key: key(), elements: shard.layout() };
-        executor.run(program, shard.len(), parameters, outputs, Some(draws));
-        Ok(())
+        self.check_request(shard, parameters.len(), outputs.len())?;
+        check_operands(shard.len(), (parameters, |k| self.parameters[k].name), outputs)?;
+        match self.method {
+            Method::Rows(law) => rows::draw((self, law), executor, key, request, outputs),
+            Method::Elements(check, programs) => {
+                self.check_values(check, executor, shard.len(), parameters)?;
+                let program = programs[usize::from(outputs.len() > 1)].at(precision);
+                let draws = Draws { key: key(), elements: shard.layout() };
+                executor.run(program, shard.len(), parameters, outputs, Some(draws));
+                Ok(())
+            }
+        }
     }
 
-    pub(crate) fn check(
+    pub(crate) fn check_request(
         &self,
+        shard: &Shard,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<(), Error> {
+        let count = self.parameters.len();
+        Error::check_count(self.name, "arguments", count, inputs)?;
+        Error::check_count(
+            self.name,
+            "outputs",
+            if outputs == 1 || self.discrete { 1 } else { 1 + count },
+            outputs,
+        )?;
+        match shard.width() {
+            0 => Err(Error::Shard(format!("the rows of {} must not be empty", self.name))),
+            2.. if !self.draws_rows() => {
+                Err(Error::Shard(format!("{} does not draw rows", self.name)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn check_values(
+        &self,
+        check: &Check,
         executor: Executor,
         len: usize,
         parameters: &[Input<'_>],
     ) -> Result<(), Error> {
-        let len = if parameters.iter().all(Input::is_constant) { 1 } else { len };
-        let fault = FirstFault(AtomicU64::new(u64::MAX));
-        executor.run(&self.check, len, parameters, &mut [Output::Writer(&fault)], None);
-        let Some((index, number)) = fault.get() else { return Ok(()) };
-        let ParameterRule { name, rule, .. } = self.parameters[number];
-        let value = with_standard_floats(|| parameters[number].get(index));
-        Err(Error::Parameter { name, rule, value, index })
+        let Some((index, number)) = check.first_fault(executor, len, parameters) else {
+            return Ok(());
+        };
+        Err(self.refusal(
+            number,
+            None,
+            with_standard_floats(|| parameters[number].get(index)),
+            index,
+        ))
     }
-}
 
-/// Keeps the first output of a check that is not 0: its index, above the parameter's number.
-struct FirstFault(AtomicU64);
-
-impl FirstFault {
-    fn get(self) -> Option<(usize, usize)> {
-        let packed = self.0.into_inner();
-        (packed != u64::MAX).then_some(((packed >> 8) as usize, packed as u8 as usize))
-    }
-}
-
-impl Writer for FirstFault {
-    fn write(&self, start: usize, codes: &[f64]) {
-        // The fold vectorises, and nearly always spares the search.
-        if codes.iter().fold(0, |any, code| any | code.to_bits()) != 0
-            && let Some(position) = codes.iter().position(|&code| code != 0.0)
-        {
-            let packed = ((start + position) as u64) << 8 | (codes[position] as u64 - 1);
-            self.0.fetch_min(packed, Ordering::Relaxed);
+    /// The error for a parameter that breaks its own rule, or the one given.
+    pub(crate) fn refusal(
+        &self,
+        number: usize,
+        rule: Option<&'static str>,
+        value: f64,
+        index: usize,
+    ) -> Error {
+        let parameter = &self.parameters[number];
+        let value = if parameter.count { value.to_bits() as i64 as f64 } else { value };
+        Error::Parameter {
+            name: parameter.name,
+            rule: rule.unwrap_or(parameter.rule),
+            value,
+            index,
         }
     }
 }

@@ -1,9 +1,7 @@
 //! The catalogue's entries on a GPU, over operands of any type and layout.
 
-use reparam_cuda::Fault;
-
-use super::{Element, Input, Kernel, Output, Stream};
-use crate::catalogue::{self, Function, Layout, Precision, Sampler};
+use super::{Element, Input, Kernel, Output, Stream, rows};
+use crate::catalogue::{self, Function, Layout, Method, Precision, Sampler};
 use crate::random::{Key, Shard};
 use crate::{Error, Executor};
 
@@ -25,18 +23,10 @@ fn source(kernel: Kernel, precision: Precision) -> String {
     let element = match precision {
         Precision::Double => Element::F64,
         Precision::Single => Element::F32,
+        Precision::Half => Element::F16,
+        Precision::BrainHalf => Element::Bf16,
     };
     kernel.source(element, element)
-}
-
-fn check_counts(
-    name: &'static str,
-    kernel: &Kernel,
-    inputs: &[Input<'_>],
-    outputs: &[Output<'_>],
-) -> Result<(), Error> {
-    Error::check_count(name, "arguments", kernel.program().inputs(), inputs.len())?;
-    Error::check_count(name, "outputs", kernel.program().outputs(), outputs.len())
 }
 
 impl Function {
@@ -55,7 +45,8 @@ impl Function {
         outputs: &[Output<'_>],
     ) -> Result<(), Error> {
         let (kernel, names) = (self.kernel(precision), |k: usize| self.arguments()[k]);
-        check_counts(self.name(), &kernel, inputs, outputs)?;
+        Error::check_count(self.name(), "arguments", self.arguments().len(), inputs.len())?;
+        Error::check_count(self.name(), "outputs", self.outputs(), outputs.len())?;
         let launch =
             stream.prepare(&kernel, (len, &Layout::default()), (inputs, names), outputs)?;
         Ok(launch.start(Key::default())?)
@@ -63,12 +54,30 @@ impl Function {
 }
 
 impl Sampler {
-    /// The complete CUDA C of its kernel, for contiguous operands. This needs no GPU.
-    pub fn cuda_source(&self, precision: Precision, grad: bool) -> String {
-        source(self.kernel(precision, grad), precision)
+    /// Its kernels, with or without gradients. A law of rows has several; the first one draws.
+    pub fn kernels(&self, precision: Precision, grad: bool) -> Vec<Kernel> {
+        match self.method {
+            Method::Rows(law) => rows::kernels(law, precision, grad),
+            Method::Elements(check, programs) => {
+                vec![Kernel::sampler(
+                    self.name(),
+                    programs[usize::from(grad)].traced(precision),
+                    check.cuda,
+                )]
+            }
+        }
     }
 
-    /// [`draw`](Self::draw), queued on a GPU.
+    /// The complete CUDA C of the kernel that draws, for contiguous operands. This needs no GPU.
+    pub fn cuda_source(&self, precision: Precision, grad: bool) -> String {
+        let in_doubles = self.draws_counts() || self.draws_rows();
+        source(
+            self.kernels(precision, grad)[0],
+            if in_doubles { Precision::Double } else { precision },
+        )
+    }
+
+    /// [`draw`](Self::draw), queued on a GPU. A law of rows also waits for it.
     pub fn launch(
         &self,
         stream: Stream<'_>,
@@ -77,18 +86,20 @@ impl Sampler {
         outputs: &[Output<'_>],
     ) -> Result<(), Error> {
         let Request { precision, shard, parameters, validate } = request;
-        let kernel = self.kernel(precision, outputs.len() != 1);
-        check_counts(self.name(), &kernel, parameters, outputs)?;
+        self.check_request(shard, parameters.len(), outputs.len())?;
+        let check = match self.method {
+            Method::Rows(law) => return rows::launch((self, law), stream, key, request, outputs),
+            Method::Elements(check, _) => check,
+        };
+        let kernel = self.kernels(precision, outputs.len() != 1)[0];
         let inputs = (parameters, |k: usize| self.parameters()[k].name);
         let launch = stream.prepare(&kernel, (shard.len(), shard.layout()), inputs, outputs)?;
         let on_host: Option<Vec<_>> = parameters.iter().map(Input::as_value).collect();
         if validate && let Some(values) = on_host {
             let values: Vec<_> = values.chunks(1).map(catalogue::Input::F64).collect();
-            self.check(Executor::current()?, 1, &values)?;
+            self.check_values(check, Executor::current()?, 1, &values)?;
         } else if validate && let Some(fault) = stream.first_fault(&kernel, shard.len(), inputs)? {
-            let Fault { index, parameter, value } = fault;
-            let rule = &self.parameters()[parameter];
-            return Err(Error::Parameter { name: rule.name, rule: rule.rule, value, index });
+            return Err(self.refusal(fault.parameter, None, fault.value, fault.index));
         }
         Ok(launch.start(key())?)
     }

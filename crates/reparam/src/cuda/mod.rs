@@ -25,6 +25,7 @@
 
 mod argument;
 mod launch;
+mod rows;
 mod samplers;
 pub mod special;
 

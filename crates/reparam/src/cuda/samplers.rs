@@ -1,10 +1,12 @@
 //! The samplers over device slices.
 
+use std::marker::PhantomData;
+
 use super::cudarc::driver::{CudaStream, DevicePtrMut};
 use super::{Argument, Input, Output, Request, Scalar, Stream};
 use crate::catalogue::{Precision, Sampler, samplers};
-use crate::random::Shard;
-use crate::{Error, Float, Generator};
+use crate::random::{Continuous, Discrete, Draw, Place, Shard};
+use crate::{Error, Generator};
 
 /// A generator's samplers, on a stream. They share its call numbers with the CPU's.
 #[derive(Clone, Copy, Debug)]
@@ -20,30 +22,40 @@ impl Generator {
     }
 }
 
-/// A call of a sampler with `N` parameters, still to be told where its draws go.
+/// A call of a sampler of kind `K` with `N` parameters, still to be told where its draws go.
 #[must_use = "nothing is drawn until the call is given an output"]
-pub struct Call<'a, const N: usize> {
+pub struct Call<'a, const N: usize, K = Continuous> {
     on: Samplers<'a>,
     sampler: &'static Sampler,
     parameters: [Input<'a>; N],
-    offset: u64,
-    block: Option<Result<Shard, Error>>,
+    place: Place,
+    width: usize,
     validate: bool,
+    kind: PhantomData<K>,
+}
+
+macro_rules! kind_of {
+    () => {
+        Continuous
+    };
+    (count) => {
+        Discrete
+    };
 }
 
 macro_rules! methods {
     ($($(#[doc = $doc:literal])*
-        $name:ident($($parameter:ident $(= $default:literal)?: $rule:literal),*)
-        = $check:ident, $module:ident::$draws:ident, $with_grad:ident;)*) => {
+        $name:ident($($parameter:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal),*)
+        -> $kind:ident = $check:ident, $module:ident::$draws:ident, $with_grad:ident;)*) => {
         // Each parameter's name also serves for its type of element.
         #[allow(non_camel_case_types)]
         impl<'a> Samplers<'a> {$(
             #[doc = concat!("[`Generator::", stringify!($name), "`] on the GPU.")]
-            pub fn $name<$($parameter),*>(
+            pub fn $name<$($parameter: Draw<kind_of!($($count)?)>),*>(
                 self,
                 $($parameter: impl Argument<'a, $parameter>),*
-            ) -> Call<'a, { reparam_kernels::count!($($parameter)*) }> {
-                self.call(&samplers::$name, [$($parameter.input(self.stream)),*])
+            ) -> Call<'a, { reparam_kernels::count!($($parameter)*) }, $kind> {
+                self.call(&samplers::$name, 1, [$($parameter.input(self.stream)),*])
             }
         )*}
     };
@@ -51,39 +63,85 @@ macro_rules! methods {
 reparam_kernels::for_each_sampler!(methods);
 
 impl<'a> Samplers<'a> {
-    fn call<const N: usize>(
+    /// [`Generator::dirichlet`] on the GPU, in rows of `width`. A slice is as long as the output.
+    pub fn dirichlet<T: Draw<Continuous>>(
+        self,
+        alpha: impl Argument<'a, T>,
+        width: usize,
+    ) -> Call<'a, 1> {
+        self.call(&samplers::dirichlet, width, [alpha.input(self.stream)])
+    }
+
+    /// [`Generator::logdirichlet`] on the GPU, in rows of `width`. A slice is as long as the output.
+    pub fn logdirichlet<T: Draw<Continuous>>(
+        self,
+        alpha: impl Argument<'a, T>,
+        width: usize,
+    ) -> Call<'a, 1> {
+        self.call(&samplers::logdirichlet, width, [alpha.input(self.stream)])
+    }
+
+    /// [`Generator::multinomial`] on the GPU, in rows of `width`. A slice is as long as the output.
+    pub fn multinomial<T: Draw<Continuous>>(
+        self,
+        n: impl Argument<'a, i64>,
+        pvals: impl Argument<'a, T>,
+        width: usize,
+    ) -> Call<'a, 2, Discrete> {
+        self.call(&samplers::multinomial, width, [n.input(self.stream), pvals.input(self.stream)])
+    }
+
+    fn call<const N: usize, K>(
         self,
         sampler: &'static Sampler,
+        width: usize,
         parameters: [Input<'a>; N],
-    ) -> Call<'a, N> {
-        Call { on: self, sampler, parameters, offset: 0, block: None, validate: true }
+    ) -> Call<'a, N, K> {
+        Call {
+            on: self,
+            sampler,
+            parameters,
+            place: Place::From(0),
+            width,
+            validate: true,
+            kind: PhantomData,
+        }
     }
 }
 
-impl<const N: usize> Call<'_, N> {
+impl<const N: usize, K> Call<'_, N, K> {
     /// Draws the call's elements from `offset` on.
     pub fn offset(self, offset: u64) -> Self {
-        Self { offset, block: None, ..self }
+        Self { place: Place::From(offset), ..self }
     }
 
     /// Draws the block of this `shape` at `offset` of the call's array of shape `within`.
     pub fn block(self, shape: &[usize], offset: &[u64], within: &[u64]) -> Self {
-        Self { block: Some(Shard::block(shape, offset, within)), ..self }
+        Self { place: Place::Block(Shard::block(shape, offset, within)), ..self }
     }
 
-    /// With `false`, a bad parameter gives NaN and not an error, so the call never waits.
+    /// With `false`, a bad parameter gives NaN or -1 and not an error, so no check is waited for.
     pub fn validate(self, validate: bool) -> Self {
         Self { validate, ..self }
     }
 
     /// Fills `out` with draws.
-    pub fn fill<T: Float + Scalar>(self, out: &mut impl DevicePtrMut<T>) -> Result<(), Error> {
+    pub fn fill<T: Draw<K> + Scalar>(self, out: &mut impl DevicePtrMut<T>) -> Result<(), Error> {
         let stream = self.on.stream;
         self.run(T::PRECISION, out.len(), &[Output::slice(out, stream)])
     }
 
+    fn run(self, precision: Precision, len: usize, outputs: &[Output<'_>]) -> Result<(), Error> {
+        let Self { on, sampler, parameters, place, width, validate, .. } = self;
+        let shard = place.shard(len / width.max(1))?.of_rows(width)?;
+        let request = Request { precision, shard: &shard, parameters: &parameters, validate };
+        sampler.launch(Stream::new(on.stream)?, || on.generator.next_key(), request, outputs)
+    }
+}
+
+impl<const N: usize> Call<'_, N> {
     /// Fills `out` with the same draws, and `grads` with their gradient in each parameter.
-    pub fn fill_with_grad<T: Float + Scalar, S: DevicePtrMut<T>>(
+    pub fn fill_with_grad<T: Draw<Continuous> + Scalar, S: DevicePtrMut<T>>(
         self,
         out: &mut S,
         grads: [&mut S; N],
@@ -92,13 +150,5 @@ impl<const N: usize> Call<'_, N> {
         let slices = [out].into_iter().chain(grads);
         let outputs: Vec<_> = slices.map(|slice| Output::slice(slice, stream)).collect();
         self.run(T::PRECISION, len, &outputs)
-    }
-
-    fn run(self, precision: Precision, len: usize, outputs: &[Output<'_>]) -> Result<(), Error> {
-        let Self { on, sampler, parameters, offset, block, validate } = self;
-        let shard = block.unwrap_or_else(|| Shard::range(offset, len))?;
-        Error::check_length("the block", shard.len(), len)?;
-        let request = Request { precision, shard: &shard, parameters: &parameters, validate };
-        sampler.launch(Stream::new(on.stream)?, || on.generator.next_key(), request, outputs)
     }
 }

@@ -1,49 +1,85 @@
 //! The samplers as methods of a generator.
 
-use super::{Generator, Shard};
-use crate::catalogue::{Input, Output, Precision, Request, Sampler, samplers};
-use crate::{Error, Executor, Float, Parameter};
+use std::marker::PhantomData;
 
-/// A call of a sampler with `N` parameters, still to be told where its draws go.
+use super::{Continuous, Discrete, Draw, Generator, Shard};
+use crate::argument::Prepared;
+use crate::catalogue::{Input, Output, Precision, Request, Sampler, samplers};
+use crate::float::Sealed;
+use crate::{Argument, Error, Executor, Parameter};
+
+/// A call of a sampler of kind `K` with `N` parameters, still to be told where its draws go.
 ///
 /// Slices among the parameters describe the elements drawn, and are as long as the output.
 #[derive(Debug)]
 #[must_use = "nothing is drawn until the call is given an output"]
-pub struct Call<'a, const N: usize> {
+pub struct Call<'a, const N: usize, K = Continuous> {
     generator: &'a Generator,
     sampler: &'static Sampler,
-    parameters: [Parameter<'a>; N],
+    pub(super) parameters: [Parameter<'a>; N],
     place: Place,
+    kind: PhantomData<K>,
 }
 
+/// Which elements of a call are wanted, before their number is known.
 #[derive(Debug)]
-enum Place {
+pub(crate) enum Place {
     From(u64),
     Block(Result<Shard, Error>),
 }
 
+impl Place {
+    pub(crate) fn shard(self, len: usize) -> Result<Shard, Error> {
+        let shard = match self {
+            Self::From(offset) => Shard::range(offset, len)?,
+            Self::Block(shard) => shard?,
+        };
+        Error::check_length("the block", shard.len(), len).map(|()| shard)
+    }
+}
+
+/// `len` zeros, or an error if they do not fit in memory.
+pub(crate) fn zeros<T: Sealed>(len: usize) -> Result<Vec<T>, Error> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|_| Error::Allocation(len))?;
+    values.resize(len, T::default());
+    Ok(values)
+}
+
+macro_rules! given_as {
+    ($life:lifetime) => { Parameter<$life> };
+    ($life:lifetime count) => { Argument<$life, i64> };
+}
+
 macro_rules! methods {
     ($($(#[doc = $doc:literal])*
-        $name:ident($($parameter:ident $(= $default:literal)?: $rule:literal),*)
-        = $check:ident, $module:ident::$draws:ident, $with_grad:ident;)*) => {
-        #[allow(clippy::needless_lifetimes)]
+        $name:ident($($parameter:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal),*)
+        -> $kind:ident = $check:ident, $module:ident::$draws:ident, $with_grad:ident;)*) => {
+        #[allow(clippy::needless_lifetimes, clippy::useless_conversion)]
         impl Generator {$(
             $(#[doc = $doc])*
             ///
             $(#[doc = concat!("`", stringify!($parameter), "` must be ", $rule, ".")])*
             pub fn $name<'a>(
                 &'a self,
-                $($parameter: impl Into<Parameter<'a>>),*
-            ) -> Call<'a, { reparam_kernels::count!($($parameter)*) }> {
-                let parameters = [$($parameter.into()),*];
-                Call { generator: self, sampler: &samplers::$name, parameters, place: Place::From(0) }
+                $($parameter: impl Into<given_as!('a $($count)?)>),*
+            ) -> Call<'a, { reparam_kernels::count!($($parameter)*) }, $kind> {
+                Call::new(self, &samplers::$name, [$(Parameter::from($parameter.into())),*])
             }
         )*}
     };
 }
 reparam_kernels::for_each_sampler!(methods);
 
-impl<const N: usize> Call<'_, N> {
+impl<'a, const N: usize, K> Call<'a, N, K> {
+    pub(super) fn new(
+        generator: &'a Generator,
+        sampler: &'static Sampler,
+        parameters: [Parameter<'a>; N],
+    ) -> Self {
+        Self { generator, sampler, parameters, place: Place::From(0), kind: PhantomData }
+    }
+
     /// Draws the call's elements from `offset` on.
     pub fn offset(self, offset: u64) -> Self {
         Self { place: Place::From(offset), ..self }
@@ -55,51 +91,63 @@ impl<const N: usize> Call<'_, N> {
     }
 
     /// Fills `out` with draws.
-    pub fn fill<T: Float>(self, out: &mut [T]) -> Result<(), Error> {
-        self.run(T::PRECISION, out.len(), &mut [T::output(out)])
+    pub fn fill<T: Draw<K>>(self, out: &mut [T]) -> Result<(), Error> {
+        self.run(T::PRECISION, &[out.len()], &mut [T::output(out)])
     }
 
+    /// Returns `len` draws.
+    pub fn vec<T: Draw<K>>(self, len: usize) -> Result<Vec<T>, Error> {
+        let mut draws = zeros(len)?;
+        self.fill(&mut draws).map(|()| draws)
+    }
+
+    /// Returns one draw.
+    pub fn one<T: Draw<K>>(self) -> Result<T, Error> {
+        let mut draw = [T::default()];
+        self.fill(&mut draw).map(|()| draw[0])
+    }
+
+    pub(crate) fn run(
+        self,
+        precision: Precision,
+        shape: &[usize],
+        outputs: &mut [Output<'_>],
+    ) -> Result<(), Error> {
+        self.run_with(precision, shape, [shape; N], outputs)
+    }
+
+    /// `own` has the shape of each parameter that is a slice. A row law's last axis is its row.
+    pub(super) fn run_with(
+        self,
+        precision: Precision,
+        shape: &[usize],
+        own: [&[usize]; N],
+        outputs: &mut [Output<'_>],
+    ) -> Result<(), Error> {
+        let (elements, row) = shape.split_at(shape.len() - usize::from(self.sampler.draws_rows()));
+        let shard = self.place.shard(elements.iter().product())?.of_rows(row.iter().product())?;
+        let mut prepared = [(); N].map(|()| Prepared::Plain(Input::F64(&[])));
+        for (k, rule) in self.sampler.parameters().iter().enumerate() {
+            prepared[k] = self.parameters[k].prepare(rule.name, own[k], shape)?;
+        }
+        let request = Request {
+            precision,
+            shard: &shard,
+            parameters: &prepared.each_ref().map(Prepared::input),
+        };
+        self.sampler.draw(Executor::current()?, || self.generator.next_key(), request, outputs)
+    }
+}
+
+impl<const N: usize> Call<'_, N> {
     /// Fills `out` with the same draws, and `grads` with their gradient in each parameter.
-    pub fn fill_with_grad<T: Float>(
+    pub fn fill_with_grad<T: Draw<Continuous>>(
         self,
         out: &mut [T],
         grads: [&mut [T]; N],
     ) -> Result<(), Error> {
         let len = out.len();
         let mut outputs: Vec<_> = [out].into_iter().chain(grads).map(T::output).collect();
-        self.run(T::PRECISION, len, &mut outputs)
-    }
-
-    /// Returns `len` draws.
-    pub fn vec<T: Float>(self, len: usize) -> Result<Vec<T>, Error> {
-        let mut draws = Vec::new();
-        draws.try_reserve_exact(len).map_err(|_| Error::Allocation(len))?;
-        draws.resize(len, T::default());
-        self.fill(&mut draws).map(|()| draws)
-    }
-
-    /// Returns one draw.
-    pub fn one<T: Float>(self) -> Result<T, Error> {
-        let mut draw = [T::default()];
-        self.fill(&mut draw).map(|()| draw[0])
-    }
-
-    fn run(
-        self,
-        precision: Precision,
-        len: usize,
-        outputs: &mut [Output<'_>],
-    ) -> Result<(), Error> {
-        let shard = match self.place {
-            Place::From(offset) => Shard::range(offset, len)?,
-            Place::Block(shard) => shard?,
-        };
-        Error::check_length("the block", shard.len(), len)?;
-        let mut inputs = [Input::F64(&[]); N];
-        for (k, rule) in self.sampler.parameters().iter().enumerate() {
-            inputs[k] = self.parameters[k].input(rule.name, len)?;
-        }
-        let request = Request { precision, shard: &shard, parameters: &inputs };
-        self.sampler.draw(Executor::current()?, || self.generator.next_key(), request, outputs)
+        self.run(T::PRECISION, &[len], &mut outputs)
     }
 }

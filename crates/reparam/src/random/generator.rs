@@ -90,6 +90,12 @@ impl Generator {
         Key { key: bits as u64, spare: (bits >> 64) as u32 }
     }
 
+    /// Takes one call number, and returns a generator whose next call has it. Clones of that one
+    /// can draw the call's shards anywhere.
+    pub fn take_call(&self) -> Self {
+        State { calls: self.calls.fetch_add(1, Relaxed), ..self.state() }.into()
+    }
+
     pub(super) fn state(&self) -> State {
         let (calls, children) = (self.calls.load(Relaxed), self.children.load(Relaxed));
         State { identity: self.identity, calls, children }

@@ -14,10 +14,14 @@
 
 mod call;
 mod generator;
+mod rows;
 mod shard;
 mod state;
 
+pub use crate::float::{Continuous, Discrete, Draw};
 pub use call::Call;
+pub(crate) use call::{Place, zeros};
 pub use generator::Generator;
 pub use reparam_kernels::philox::Key;
+pub use rows::{RowCall, dirichlet_vjp, logdirichlet_vjp};
 pub use shard::Shard;

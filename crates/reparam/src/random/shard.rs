@@ -11,6 +11,7 @@ const ELEMENTS: u64 = 1 << 48;
 pub struct Shard {
     len: usize,
     layout: Layout,
+    width: usize,
 }
 
 impl Shard {
@@ -21,7 +22,7 @@ impl Shard {
                 "offset {offset} and size {len} reach past index 2^48"
             )));
         }
-        Ok(Self { len, layout: Layout::linear(offset as i64, 1) })
+        Ok(Self { len, layout: Layout::linear(offset as i64, 1), width: 1 })
     }
 
     /// The block of this `shape` at `offset` of an array of shape `within`, both in C order.
@@ -49,17 +50,42 @@ impl Shard {
         }
         let first: u64 = offset.iter().zip(&strides).map(|(at, stride)| at * stride).sum();
         let axes = shape.iter().zip(&strides).map(|(&len, &stride)| (len, stride as i64));
-        Ok(Self { len: shape.iter().product(), layout: Layout::new(first as i64, axes) })
+        Ok(Self { len: shape.iter().product(), layout: Layout::new(first as i64, axes), width: 1 })
     }
 
-    /// The number of elements.
+    /// The same elements, each moved `by` further along the call.
+    pub fn shifted(self, by: u64) -> Result<Self, Error> {
+        if self.len == 0 {
+            return Ok(self);
+        }
+        Self::range(by.saturating_add(self.layout.offset(self.len - 1) as u64), 1)?;
+        let layout = Layout::new(self.layout.first() + by as i64, self.layout.axes(self.len));
+        Ok(Self { layout, ..self })
+    }
+
+    /// Makes each element a row of `width` values, for the Dirichlet and multinomial laws.
+    pub fn of_rows(self, width: usize) -> Result<Self, Error> {
+        // Within a call, each row has up to `width + 64` indices of 63 bits.
+        let last = if self.len == 0 { 0 } else { self.layout.offset(self.len - 1) };
+        if (last as u128 + 1) * (width as u128 + 64) > i64::MAX as u128 {
+            return Err(Error::Shard(format!("row {last} is too far for rows of {width} values")));
+        }
+        Ok(Self { width, ..self })
+    }
+
+    /// The number of values: that of the elements, times their width.
     pub fn len(&self) -> usize {
-        self.len
+        self.len * self.width
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
+    }
+
+    /// The number of values in each element.
+    pub fn width(&self) -> usize {
+        self.width
     }
 
     /// The index within the call of each element.

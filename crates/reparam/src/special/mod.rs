@@ -1,4 +1,4 @@
-//! The functions, of one `f64` or `f32`. [`slice`](mod@slice) has each for many values at once.
+//! The functions, of one value. [`slice`](mod@slice) has each for many values at once.
 //!
 //! ```
 //! use reparam::special;
@@ -14,18 +14,22 @@
 //! overflows or underflows only where the true value does. The one-value forms, unlike all else in
 //! this crate, run in the caller's floating-point mode.
 
+#[cfg(feature = "num-complex")]
+pub mod complex;
+pub mod slice;
+
 use reparam_kernels::precision::{Double, Single};
-use reparam_kernels::{self as kernels, for_each_function};
+use reparam_kernels::{self as kernels, for_each_function, for_each_predicate};
 
 use crate::Float;
-use crate::catalogue::Precision;
+use crate::catalogue::{Precision, functions};
 
 macro_rules! one_value {
     ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
         = $module:ident::$plan:ident, $group:ident, $bound:literal, $derivatives:tt;)*) => {$(
         $(#[doc = $doc])*
         ///
-        #[doc = concat!("The error is at most ", stringify!($bound), " ULP in `f64`, and 1 in `f32`.")]
+        #[doc = concat!("The error is at most ", stringify!($bound), " ULP in `f64`, 1 in `f32` and 0.51 in the half types.")]
         #[inline]
         pub fn $name<T: Float>($($argument: T),+) -> T {
             // Not generic, so they are compiled here, with this crate's optimisation.
@@ -40,34 +44,19 @@ macro_rules! one_value {
             T::narrow(match T::PRECISION {
                 Precision::Double => double($($argument.widen()),+),
                 Precision::Single => single($($argument.widen()),+),
+                half => functions::$name.evaluate::<1>(half, &[$($argument.widen()),+])[0],
             })
         }
     )*};
 }
 for_each_function!(one_value);
 
-/// The functions over slices, vectorised and threaded.
-///
-/// Each writes into its last argument. Any other may be a slice of that length or a single value.
-/// Unequal lengths are an error, with nothing written.
-pub mod slice {
-    use crate::catalogue::functions;
-    use crate::{Argument, Error, Executor, Float};
-
-    macro_rules! slices {
-        ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
-            = $module:ident::$plan:ident, $group:ident, $bound:literal, $derivatives:tt;)*) => {$(
-            #[doc = concat!("[`", stringify!($name), "`](super::", stringify!($name), ") of each element.")]
-            pub fn $name<'a, T: Float>(
-                $($argument: impl Into<Argument<'a, T>>,)+
-                out: &mut [T],
-            ) -> Result<(), Error> {
-                $(let $argument = $argument.into();)+
-                let len = out.len();
-                let inputs = [$($argument.input(stringify!($argument), len)?),+];
-                functions::$name.run(Executor::current()?, T::PRECISION, len, &inputs, &mut [T::output(out)])
-            }
-        )*};
-    }
-    reparam_kernels::for_each_function!(slices);
+macro_rules! predicates {
+    ($($(#[doc = $doc:literal])* $name:ident = $plan:ident;)*) => {$(
+        $(#[doc = $doc])*
+        pub fn $name<T: Float>(x: T) -> bool {
+            functions::$name.evaluate(Precision::Double, &[x.widen()]) == [1.0]
+        }
+    )*};
 }
+for_each_predicate!(predicates);

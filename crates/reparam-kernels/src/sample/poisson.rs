@@ -1,0 +1,106 @@
+//! Poisson draws, by inversion and by Hörmann's PTRS (1993), and negative binomial ones.
+
+use super::counts::*;
+use super::gamma::Scaled;
+use super::marsaglia_tsang::{Parts, gamma_parts};
+use crate::density::poisson_log_mass;
+use crate::elementary::exp;
+use crate::prelude::*;
+
+/// NumPy's limit: ten standard deviations below 2^63.
+pub const GREATEST_RATE: f64 = 9.223372006484771e18;
+
+/// A Poisson count from the given stream.
+fn poisson_variate<E: Engine>(engine: &mut E, stream: u8, rate: E::Column) -> [E::Column; 1] {
+    let [region] = engine.map(Region, [rate]);
+    engine.switch(region, &LEVELS, [rate], |engine, method, _, [rate]| {
+        let zero = engine.constant(0.0);
+        if method == 0 {
+            let [mass_of_zero] = engine.map(MassOfZero, [rate]);
+            let [count] = by_inversion(engine, stream, [mass_of_zero, rate, zero]);
+            return engine.map(Count, [zero, count]);
+        }
+        let [a, b, centre, box_height] = engine.map(Setup, [rate]);
+        let [offset] = engine.sample(
+            [rate, a, b, centre, box_height],
+            |engine, [_, a, b, centre, box_height]| {
+                let [first, second] = engine.words(stream, 0);
+                engine.map(Squeeze, [a, b, centre, box_height, first, second])
+            },
+            |engine, [rate, a, b, centre, _]| {
+                let [first, second] = engine.words(stream, 0);
+                engine.map(Exact, [rate, a, b, centre, first, second])
+            },
+        );
+        engine.map(Count, [rate, offset])
+    })
+}
+stage!(Region = region(rate) -> 1);
+
+#[inline(always)]
+fn mass_of_zero<L: Lanes>(rate: Real<L>) -> Real<L> {
+    exp(-rate, Double)
+}
+stage!(MassOfZero = mass_of_zero(rate) -> 1);
+
+/// With the paper's constants the hat dips under the masses, and the box rises over them, by up to
+/// 0.6% at some rates. So the hat is raised by this factor, and the box lowered by its square.
+const MARGIN: f64 = 1.01;
+
+/// The hat and the height of the box.
+#[inline(always)]
+fn setup<L: Lanes>(rate: Real<L>) -> [Real<L>; 4] {
+    let b = rate.sqrt().mul_add(2.53, 0.931);
+    let box_height = (0.9277 - 3.6224 / (b - 2.0)) * (1.0 / (MARGIN * MARGIN));
+    [b.mul_add(0.02483, -0.059), b, rate - rate.floor() + 0.43, box_height]
+}
+stage!(pub Setup = setup(rate) -> 4);
+
+#[inline(always)]
+fn exact<L: Lanes>(
+    rate: Real<L>,
+    a: Real<L>,
+    b: Real<L>,
+    centre: Real<L>,
+    first: Real<L>,
+    second: Real<L>,
+) -> Real<L> {
+    let (hat, base) = (Hat { a, b, centre }, rate.floor());
+    let [offset, gap] = hat.candidate(first);
+    let k = base + offset;
+    let area = (1.1239 + 1.1328 / (b - 3.4)) * MARGIN;
+    let log_mass = poisson_log_mass(k.at_least(0.0), rate, offset - (rate - base));
+    (k.within(0.0, pow2(63)) & hat.log_height(area, gap, second).le(log_mass)).select(offset, NAN)
+}
+stage!(pub Exact = exact(rate, a, b, centre, first, second) -> 1);
+
+fn poisson<E: Engine>(engine: &mut E, [rate]: [E::Column; 1], _: impl Precision) -> [E::Column; 1] {
+    poisson_variate(engine, 0, rate)
+}
+plan!(pub Poisson<P> = poisson(rate) -> 1);
+
+#[inline(always)]
+fn odds_of_failure<L: Lanes>(p: Real<L>) -> Real<L> {
+    (1.0 - p) / p
+}
+stage!(OddsOfFailure = odds_of_failure(p) -> 1);
+
+#[inline(always)]
+fn limited<L: Lanes>(rate: Real<L>) -> Real<L> {
+    rate.at_most(GREATEST_RATE)
+}
+stage!(Limited = limited(rate) -> 1);
+
+/// A Poisson count at a gamma rate.
+fn negative_binomial<E: Engine>(
+    engine: &mut E,
+    [n, p]: [E::Column; 2],
+    _: impl Precision,
+) -> [E::Column; 1] {
+    let [scale] = engine.map(OddsOfFailure, [p]);
+    let Parts { base, excess } = gamma_parts(engine, 0, n);
+    let [rate, _] = engine.map(Scaled(Double), [n, scale, base, excess]);
+    let [rate] = engine.map(Limited, [rate]);
+    poisson_variate(engine, 1, rate)
+}
+plan!(pub NegativeBinomial<P> = negative_binomial(n, p) -> 1);

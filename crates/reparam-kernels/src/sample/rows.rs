@@ -1,0 +1,139 @@
+//! The element-wise steps of the laws whose draws are rows: Dirichlet and multinomial.
+//!
+//! What a row's elements share comes from a tree of [`Sum`] or [`Least`] over them, whose order is
+//! fixed, so it has the same bits on every device.
+
+use super::beta::{DEPTH_UNIT, depth};
+use super::binomial::rarer_count;
+use super::gamma::log_with_slope;
+use super::marsaglia_tsang::{Parts, gamma_parts};
+use crate::elementary::{exp, log_normal};
+use crate::prelude::*;
+
+#[inline(always)]
+fn copy<L: Lanes>(x: Real<L>, _: impl Precision) -> Real<L> {
+    x
+}
+stage!(pub Duplicate<P> = copy(x) -> 1);
+
+#[inline(always)]
+fn sum<L: Lanes>(x: Real<L>, y: Real<L>, _: impl Precision) -> Real<L> {
+    x + y
+}
+stage!(pub Sum<P> = sum(x, y) -> 1);
+
+#[inline(always)]
+fn least<L: Lanes>(x: Real<L>, y: Real<L>, _: impl Precision) -> Real<L> {
+    x.at_most(y)
+}
+stage!(pub Least<P> = least(x, y) -> 1);
+
+/// A gamma variate as `base exp(-depth DEPTH_UNIT)`. A row's bases have a finite sum.
+#[inline(always)]
+fn weight<L: Lanes>(shape: Real<L>, base: Real<L>, excess: Real<L>) -> [Real<L>; 2] {
+    let lifted = Real::splat(-64.0 * core::f64::consts::LN_2 / DEPTH_UNIT);
+    base.lt(pow2(960)).choose([base, depth(shape, excess)], [base * pow2(-64), lifted])
+}
+stage!(Weight = weight(shape, base, excess) -> 2);
+
+fn gammas<E: Engine>(engine: &mut E, [shape]: [E::Column; 1], _: impl Precision) -> [E::Column; 2] {
+    let Parts { base, excess } = gamma_parts(engine, 0, shape);
+    engine.map(Weight, [shape, base, excess])
+}
+plan!(pub Gammas<P> = gammas(shape) -> 2);
+
+/// The gradient of each gamma variate's logarithm.
+fn log_slopes<E: Engine>(
+    engine: &mut E,
+    [shape]: [E::Column; 1],
+    p: impl Precision,
+) -> [E::Column; 1] {
+    let parts = gamma_parts(engine, 0, shape);
+    let [_, slope] = log_with_slope(engine, shape, parts, p);
+    engine.map(super::gamma::Saturate(p), [shape, slope])
+}
+plan!(pub LogSlopes<P> = log_slopes(shape) -> 1);
+
+/// The logarithm of a boost over the greatest in its row; `-inf` at shape 0.
+#[inline(always)]
+fn relative_boost<L: Lanes>(depth: Real<L>, least: Real<L>) -> Real<L> {
+    depth.eq(INFINITY).select(-INFINITY, (least - depth) * DEPTH_UNIT)
+}
+
+#[inline(always)]
+fn rescale<L: Lanes>(base: Real<L>, depth: Real<L>, least: Real<L>, _: impl Precision) -> Real<L> {
+    branch!(
+        depth.eq(least) & least.lt(INFINITY),
+        base,
+        base * exp(relative_boost(depth, least), Double)
+    )
+}
+stage!(pub Rescale<P> = rescale(base, depth, least) -> 1);
+
+/// A row of zero shapes gives zeros.
+#[inline(always)]
+fn share<L: Lanes>(weight: Real<L>, total: Real<L>, _: impl Precision) -> Real<L> {
+    weight / total.at_least(f64::MIN_POSITIVE)
+}
+stage!(pub Share<P> = share(weight, total) -> 1);
+
+#[inline(always)]
+fn log_share<L: Lanes>(
+    base: Real<L>,
+    depth: Real<L>,
+    least: Real<L>,
+    total: Real<L>,
+    p: impl Precision,
+) -> Real<L> {
+    let ratio = base / total;
+    let apart = log_normal(base, Double) - log_normal(total, Double);
+    let log_ratio = branch!(ratio.ge(f64::MIN_POSITIVE), log_normal(ratio, Double), apart);
+    let result = (log_ratio + relative_boost(depth, least)).at_most(0.0).at_least(-p.huge());
+    total.is_nan().select(NAN, depth.eq(INFINITY).select(-INFINITY, result))
+}
+stage!(pub LogShare<P> = log_share(base, depth, least, total) -> 1);
+
+#[inline(always)]
+fn rarer_share<L: Lanes>(first: Real<L>, second: Real<L>) -> Real<L> {
+    first.at_most(second) / (first + second).at_least(f64::from_bits(1))
+}
+stage!(RarerShare = rarer_share(first, second) -> 1);
+
+#[inline(always)]
+fn deal<L: Lanes>(n: Real<L>, first: Real<L>, second: Real<L>, rarer: Real<L>) -> [Real<L>; 2] {
+    let others = (n.bits() - rarer.bits()).as_real();
+    first.lt(second).choose([rarer, others], [others, rarer])
+}
+stage!(Deal = deal(n, first, second, rarer) -> 2);
+
+/// Splits `n` trials between two groups of outcomes, whose chances are in this proportion.
+fn split<E: Engine>(
+    engine: &mut E,
+    [n, first, second]: [E::Column; 3],
+    _: impl Precision,
+) -> [E::Column; 2] {
+    let [chance] = engine.map(RarerShare, [first, second]);
+    let [rarer] = rarer_count(engine, n, chance);
+    engine.map(Deal, [n, first, second, rarer])
+}
+plan!(pub Split<P> = split(n, first, second) -> 2);
+
+/// How far chances may miss a sum of 1, as in NumPy.
+pub const SLACK: f64 = 1e-12;
+
+/// A chance, or NaN if it is none.
+#[inline(always)]
+fn chance<L: Lanes>(p: Real<L>, _: impl Precision) -> Real<L> {
+    (p.ge(0.0) & p.le(1.0)).select(p, NAN)
+}
+stage!(pub Chance<P> = chance(p) -> 1);
+
+/// The last outcome gets what the others leave. If its own chance is that but for rounding, it is
+/// kept, so that a tiny or zero one stays right.
+#[inline(always)]
+fn leftover<L: Lanes>(others: Real<L>, last: Real<L>, _: impl Precision) -> Real<L> {
+    let left = 1.0 - others;
+    let chance = (left - last).abs().le(SLACK).select(last, left.at_least(0.0));
+    (left.ge(-SLACK) & !last.is_nan()).select(chance, NAN)
+}
+stage!(pub Leftover<P> = leftover(others, last) -> 1);

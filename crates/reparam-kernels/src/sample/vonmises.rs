@@ -1,0 +1,83 @@
+//! Von Mises draws, by rejection from a wrapped Cauchy law (Best and Fisher 1979).
+//!
+//! In half angles nothing cancels at any concentration. With a Cauchy variate `C`, the candidate has
+//! `tan(x/2) = s C`. With `w = sin^2(x/2)`, its density is proportional to `1 / c`, where
+//! `c = c0 + 2 kappa w` and `s^2 = c0 / (c0 + 2 kappa)`, and the law's to `e^-c`. So it is accepted
+//! with probability `c e^(1 - c)`, whatever `c0` is. The best `c0` accepts at least 65%.
+
+use core::f64::consts::{PI, TAU};
+
+use super::SampleOnce;
+use super::cauchy::cauchy_sides;
+use super::uniform::open_unit;
+use crate::elementary::{Atan2, atan, exp, sin_cos};
+use crate::gradient::VonmisesSampleGrad;
+use crate::prelude::*;
+
+/// `c0`, `s` and `2 kappa s^2`.
+#[inline(always)]
+fn setup<L: Lanes>(kappa: Real<L>) -> [Real<L>; 3] {
+    let limited = kappa.at_most(pow2(100));
+    let least = 0.25 / (limited.mul_add(limited, 0.25).sqrt() + limited) + 0.5;
+    let total = least.mul_add(0.5, kappa);
+    [least, (least * 0.5).sqrt() / total.sqrt(), least * (kappa / total)]
+}
+stage!(pub Setup = setup(kappa) -> 3);
+
+/// `tan(x/2)`, or NaN.
+#[inline(always)]
+fn attempt<L: Lanes>(
+    least: Real<L>,
+    s: Real<L>,
+    rise: Real<L>,
+    first: Real<L>,
+    second: Real<L>,
+) -> Real<L> {
+    let [top, bottom] = cauchy_sides(first);
+    let cauchy = top / bottom;
+    let tangent = s * cauchy;
+    let c = least + rise * cauchy * cauchy / tangent.mul_add(tangent, 1.0);
+    open_unit(second).lt(c * exp((1.0 - c).at_least(-99.0), Double)).select(tangent, NAN)
+}
+stage!(pub Attempt = attempt(least, s, rise, first, second) -> 1);
+
+/// The draw, wrapped to `[-pi, pi]`, and its angle from the centre.
+#[inline(always)]
+fn place<L: Lanes>(centre: Real<L>, tangent: Real<L>) -> [Real<L>; 2] {
+    let centre = branch!(centre.abs().le(PI), centre, {
+        let [sine, cosine] = sin_cos(centre);
+        Atan2.call([sine.high, cosine.high])[0]
+    });
+    let angle = atan(tangent, Double) * 2.0;
+    let x = centre + angle;
+    [x.abs().gt(PI).select(x - Real::splat(TAU).flip_sign(x), x), angle]
+}
+stage!(Place = place(centre, tangent) -> 2);
+
+fn draw_and_angle<E: Engine>(engine: &mut E, [centre, kappa]: [E::Column; 2]) -> [E::Column; 2] {
+    let constants = engine.map(Setup, [kappa]);
+    let [tangent] = engine.sample_once(constants, |engine, [least, s, rise]| {
+        let [first, second] = engine.words(0, 0);
+        engine.map(Attempt, [least, s, rise, first, second])
+    });
+    engine.map(Place, [centre, tangent])
+}
+
+fn vonmises<E: Engine>(
+    engine: &mut E,
+    parameters: [E::Column; 2],
+    _: impl Precision,
+) -> [E::Column; 1] {
+    [draw_and_angle(engine, parameters)[0]]
+}
+plan!(pub Vonmises<P> = vonmises(mu, kappa) -> 1);
+
+fn vonmises_with_grad<E: Engine>(
+    engine: &mut E,
+    parameters: [E::Column; 2],
+    p: impl Precision,
+) -> [E::Column; 3] {
+    let [x, angle] = draw_and_angle(engine, parameters);
+    [x, engine.constant(1.0), engine.map(VonmisesSampleGrad(p), [parameters[1], angle])[0]]
+}
+plan!(pub VonmisesWithGrad<P> = vonmises_with_grad(mu, kappa) -> 3);

@@ -1,0 +1,122 @@
+//! The functions and samplers on `ndarray` arrays of any strides, with NumPy's broadcasting.
+//!
+//! ```
+//! use ndarray::array;
+//! use reparam::{Generator, array};
+//!
+//! let shapes = array![[0.5], [2.5]];
+//! let x = Generator::new(1).standard_gamma(&shapes).array::<f64, _>((2, 3))?;
+//! let dx_da = array::gamma_sample_grad(&shapes, &x)?;
+//! assert_eq!(dx_da[[1, 2]], reparam::special::gamma_sample_grad(2.5, x[[1, 2]]));
+//! # Ok::<(), reparam::Error>(())
+//! ```
+
+use std::borrow::Cow;
+use std::fmt::Debug;
+
+use ndarray::{Array, ArrayBase, ArrayD, Data, DataMut, Dimension, IntoDimension};
+
+use crate::catalogue::{Function, Input, Reader, functions};
+use crate::float::Sealed;
+use crate::gather::Gather;
+use crate::random::{Call, Continuous, Draw};
+use crate::{Error, Executor, Float, Parameter};
+
+/// An array of any storage, dimension and element.
+#[doc(hidden)]
+pub trait AnyArray: Debug {
+    fn own_shape(&self) -> &[usize];
+    fn reader(&self, name: &'static str, shape: &[usize]) -> Result<Box<dyn Reader + '_>, Error>;
+}
+
+impl<T: Sealed + Debug, S: Data<Elem = T>, D: Dimension> AnyArray for ArrayBase<S, D> {
+    fn own_shape(&self) -> &[usize] {
+        self.shape()
+    }
+
+    /// An array that is not in C order is copied, at its own size.
+    fn reader(&self, name: &'static str, shape: &[usize]) -> Result<Box<dyn Reader + '_>, Error> {
+        let values = self.as_slice().map_or_else(|| self.iter().copied().collect(), Cow::Borrowed);
+        Ok(Box::new(Gather::broadcast(name, values, self.shape(), shape)?))
+    }
+}
+
+impl<'a, T: Float + Debug, S: Data<Elem = T>, D: Dimension> From<&'a ArrayBase<S, D>>
+    for Parameter<'a>
+{
+    fn from(array: &'a ArrayBase<S, D>) -> Self {
+        Self::Array(array)
+    }
+}
+
+/// A zeroed array, or an error if it is too large.
+fn allocate<T: Sealed, D: Dimension>(shape: D) -> Result<Array<T, D>, Error> {
+    let len = shape.size_checked().unwrap_or(usize::MAX);
+    Array::from_shape_vec(shape, crate::random::zeros(len)?).map_err(|_| Error::Allocation(len))
+}
+
+fn evaluate<T: Float>(function: &Function, arrays: &[&dyn AnyArray]) -> Result<ArrayD<T>, Error> {
+    let mut shape = vec![1; arrays.iter().map(|array| array.own_shape().len()).max().unwrap_or(0)];
+    for array in arrays.iter().rev() {
+        let axes = shape.iter_mut().rev().zip(array.own_shape().iter().rev());
+        axes.filter(|(_, len)| **len != 1).for_each(|(common, &len)| *common = len);
+    }
+    let readers =
+        arrays.iter().zip(function.arguments()).map(|(array, name)| array.reader(name, &shape));
+    let readers = readers.collect::<Result<Vec<_>, _>>()?;
+    let inputs: Vec<_> = readers.iter().map(|reader| Input::Reader(&**reader)).collect();
+    let mut result = allocate(shape.clone().into_dimension())?;
+    let (len, out) = (result.len(), result.as_slice_mut().unwrap_or_default());
+    function.run(Executor::current()?, T::PRECISION, len, &inputs, &mut [T::output(out)])?;
+    Ok(result)
+}
+
+macro_rules! functions {
+    ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
+        = $module:ident::$plan:ident, $group:ident, $bound:literal, $derivatives:tt;)*) => {$(
+        #[doc = concat!("[`", stringify!($name), "`](crate::special::", stringify!($name), ") of each element.")]
+        pub fn $name<T: Float + Debug>(
+            $($argument: &ArrayBase<impl Data<Elem = T>, impl Dimension>),+
+        ) -> Result<ArrayD<T>, Error> {
+            evaluate(&functions::$name, &[$($argument),+])
+        }
+    )*};
+}
+reparam_kernels::for_each_function!(functions);
+
+impl<const N: usize, K> Call<'_, N, K> {
+    /// Returns an array of draws, to whose shape the parameters broadcast.
+    pub fn array<T: Draw<K>, S: IntoDimension>(self, shape: S) -> Result<Array<T, S::Dim>, Error> {
+        let mut draws = allocate(shape.into_dimension())?;
+        self.fill_array(&mut draws).map(|()| draws)
+    }
+
+    /// Fills an array with draws, in C order.
+    pub fn fill_array<T: Draw<K>>(
+        self,
+        out: &mut ArrayBase<impl DataMut<Elem = T>, impl Dimension>,
+    ) -> Result<(), Error> {
+        let shape = out.shape().to_vec();
+        match out.as_slice_mut() {
+            Some(slice) => self.run(T::PRECISION, &shape, &mut [T::output(slice)]),
+            None => self.array(out.raw_dim()).map(|draws| out.assign(&draws)),
+        }
+    }
+}
+
+impl<const N: usize> Call<'_, N> {
+    /// Returns the same draws as [`array`](Self::array), and their gradient in each parameter.
+    #[allow(clippy::type_complexity)]
+    pub fn array_with_grad<T: Draw<Continuous>, S: IntoDimension>(
+        self,
+        shape: S,
+    ) -> Result<(Array<T, S::Dim>, [Array<T, S::Dim>; N]), Error> {
+        let mut draws = allocate(shape.into_dimension())?;
+        let (shape, mut grads) = (draws.shape().to_vec(), [(); N].map(|()| draws.clone()));
+        let arrays = [&mut draws].into_iter().chain(&mut grads);
+        let mut outputs: Vec<_> =
+            arrays.map(|array| T::output(array.as_slice_mut().unwrap_or_default())).collect();
+        self.run(T::PRECISION, &shape, &mut outputs)?;
+        Ok((draws, grads))
+    }
+}

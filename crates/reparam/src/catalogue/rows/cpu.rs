@@ -1,0 +1,139 @@
+//! Follows a row law's steps on the CPU, a batch of rows at a time.
+
+use reparam_cpu::{Draws, with_standard_floats};
+
+use super::{Action, RowLaw, Slot, Step, Steps};
+use crate::catalogue::{Input, Layout, Output, Precision, Request, Run, Sampler};
+use crate::gather::Gather;
+use crate::random::{Key, zeros};
+use crate::{Error, Executor};
+
+/// The values in a batch for one thread, which stay in its cache.
+const BATCH: usize = 1 << 13;
+
+pub(crate) fn draw(
+    (sampler, law): (&Sampler, &RowLaw),
+    executor: Executor,
+    key: impl FnOnce() -> Key,
+    request: Request<'_>,
+    outputs: &mut [Output<'_>],
+) -> Result<(), Error> {
+    let Request { precision, shard, parameters } = request;
+    let (width, with_slopes) = (shard.width(), outputs.len() > 1);
+    // Threads share each step, which must then be long enough to be worth waking them.
+    let values =
+        if executor.threads() == 1 { BATCH } else { 8 * BATCH * executor.threads().min(8) };
+    let (rows, most) = (shard.len() / width, (values / width).max(1));
+    let batches = || {
+        let pieces = (0..rows).step_by(most);
+        pieces.flat_map(move |row| shard.layout().runs(row, most.min(rows - row)))
+    };
+    let mut machine =
+        Machine { sampler, executor, precision, key: Key::default(), memory: Vec::new() };
+    // Both lists of steps, for the largest batch, fit in what is allocated before anything is written.
+    let operands = (parameters.len() + outputs.len()) * most.min(rows) * width;
+    let mut largest = Steps::new(most.min(rows), width, Layout::default());
+    (law.check)(&mut largest);
+    let for_check = std::mem::take(&mut largest.scratch);
+    (law.draw)(&mut largest, with_slopes);
+    machine.memory = zeros(operands + for_check.max(largest.scratch))?;
+
+    let mut key = Some(key);
+    for drawing in [false, true] {
+        if let Some(key) = key.take_if(|_| drawing) {
+            machine.key = key();
+        }
+        let mut start = 0;
+        for Run { offset, step, len } in batches() {
+            let mut steps = Steps::new(len, width, Layout::linear(offset, step));
+            if drawing {
+                (law.draw)(&mut steps, with_slopes)
+            } else {
+                (law.check)(&mut steps)
+            }
+            let outputs = if drawing { &mut *outputs } else { &mut [] };
+            with_standard_floats(|| machine.batch(&steps, start, parameters, outputs))?;
+            start += steps.values();
+        }
+    }
+    Ok(())
+}
+
+struct Machine<'a> {
+    sampler: &'a Sampler,
+    executor: Executor,
+    precision: Precision,
+    key: Key,
+    /// The scratch space, then the batch's parameters, then its outputs.
+    memory: Vec<f64>,
+}
+
+impl Machine<'_> {
+    fn batch(
+        &mut self,
+        steps: &Steps,
+        start: usize,
+        parameters: &[Input<'_>],
+        outputs: &mut [Output<'_>],
+    ) -> Result<(), Error> {
+        let place = |number: usize| steps.scratch + number * steps.values();
+        for (number, parameter) in parameters.iter().enumerate() {
+            parameter.read(start, &mut self.memory[place(number)..place(number + 1)]);
+        }
+        let locate = |slot: &Slot| match *slot {
+            Slot::Value(value) => Err(value),
+            Slot::Parameter(number) => Ok(Layout::linear(place(number) as i64, 1)),
+            Slot::Output(number) => Ok(Layout::linear(place(parameters.len() + number) as i64, 1)),
+            Slot::Scratch(ref layout) => Ok(layout.clone()),
+        };
+        steps.list.iter().try_for_each(|step| self.step(step, start, locate))?;
+        for (number, output) in (parameters.len()..).zip(outputs) {
+            output.write_next(start, &self.memory[place(number)..place(number + 1)]);
+        }
+        Ok(())
+    }
+
+    /// `locate` gives a slot's place in memory, or else its value.
+    fn step(
+        &mut self,
+        step: &Step,
+        start: usize,
+        locate: impl Fn(&Slot) -> Result<Layout, f64>,
+    ) -> Result<(), Error> {
+        let len = step.len;
+        let first = step
+            .outputs
+            .first()
+            .and_then(|slot| locate(slot).ok())
+            .map_or(0, |layout| layout.first() as usize);
+        let (before, rest) = self.memory.split_at_mut(first);
+        let (written, after) = rest.split_at_mut(len * step.outputs.len());
+        let end = (first + written.len()) as i64;
+        let gather = |slot| match locate(slot) {
+            Err(value) => Gather { values: vec![value].into(), layout: Layout::default() },
+            Ok(layout) if layout.first() < end => Gather { values: (&*before).into(), layout },
+            Ok(layout) => Gather {
+                values: (&*after).into(),
+                layout: Layout::new(layout.first() - end, layout.axes(len)),
+            },
+        };
+        let sources: Vec<_> = step.inputs.iter().map(gather).collect();
+        let inputs: Vec<_> = sources.iter().map(|source| source.input(len)).collect();
+        let mut outputs: Vec<_> = written.chunks_mut(len).map(Output::F64).collect();
+        let (programs, draws) = match &step.action {
+            Action::Map(programs) => (programs, None),
+            Action::Draw(programs, _, elements) => {
+                (programs, Some(Draws { key: self.key, elements }))
+            }
+            &Action::Require(check, parameter, rule) => {
+                let fault = check.first_fault(self.executor, len, &inputs);
+                let refusal = |(index, _)| {
+                    self.sampler.refusal(parameter, rule, inputs[0].get(index), start + index)
+                };
+                return fault.map(refusal).map_or(Ok(()), Err);
+            }
+        };
+        self.executor.run(programs.at(self.precision), len, &inputs, &mut outputs, draws);
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! The steps of the Dirichlet and multinomial laws.
+
+use reparam_kernels::sample::rows;
+
+use super::{Action, Named, RowLaw, Slot, Steps, at};
+use crate::catalogue::{Check, Programs, checks, programs};
+
+macro_rules! steps {
+    ($($constant:ident = $name:literal, $plan:ident;)*) => {$(
+        pub(super) const $constant: Named = ($name, {
+            static PROGRAMS: Programs = programs!(rows::$plan);
+            &PROGRAMS
+        });
+    )*};
+}
+steps! {
+    DUPLICATE = "duplicate", Duplicate;
+    SUM = "sum", Sum;
+    LEAST = "least", Least;
+    GAMMAS = "gammas", Gammas;
+    LOG_SLOPES = "log_slopes", LogSlopes;
+    RESCALE = "rescale", Rescale;
+    SHARE = "share", Share;
+    LOG_SHARE = "log_share", LogShare;
+    CHANCE = "chance", Chance;
+    LEFTOVER = "leftover", Leftover;
+    SPLIT = "split", Split;
+}
+
+static NON_NEGATIVE: Check = checks!(NonNegative);
+static COUNT: Check = checks!(Count);
+static IS_CHANCE: Check = checks!(Chance);
+static TOTAL: Check = checks!(Total);
+static GROUPS: Check = checks!(Groups);
+
+pub(crate) static DIRICHLET: RowLaw =
+    RowLaw { check: check_alpha, draw: |steps, slopes| dirichlet(steps, false, slopes) };
+pub(crate) static LOGDIRICHLET: RowLaw =
+    RowLaw { check: check_alpha, draw: |steps, slopes| dirichlet(steps, true, slopes) };
+pub(crate) static MULTINOMIAL: RowLaw = RowLaw { check: check_trials, draw: multinomial };
+
+fn require(steps: &mut Steps, check: &'static Check, parameter: usize) {
+    let action = Action::Require(check, parameter, None);
+    steps.push("check", action, steps.values(), &[Slot::Parameter(parameter)], &[]);
+}
+
+fn check_alpha(steps: &mut Steps) {
+    require(steps, &NON_NEGATIVE, 0);
+}
+
+/// Gamma variates over their sum, after scaling the greatest boost in each row to 1.
+fn dirichlet(steps: &mut Steps, logarithms: bool, with_slopes: bool) {
+    let (len, width) = (steps.values(), steps.width);
+    let draw = |steps: &mut Steps, (name, programs): Named, outputs: &[Slot]| {
+        let action = Action::Draw(programs, &NON_NEGATIVE, steps.elements(width, 0, width, false));
+        steps.push(name, action, len, &[Slot::Parameter(0)], outputs);
+    };
+    let (bases, depths) = (steps.reserve(len), steps.reserve(len));
+    draw(steps, GAMMAS, &[at(bases), at(depths)]);
+    let least = steps.reduce(LEAST, f64::INFINITY, depths, width);
+    let (bases, depths, least) = (at(bases), at(depths), steps.spread(least));
+    let weights = steps.map(RESCALE, &[bases.clone(), depths.clone(), least.clone()]);
+    let total = steps.reduce(SUM, 0.0, weights, width);
+    let total = steps.spread(total);
+    // An output may be the parameter, so none is written until that has been read.
+    let slopes = with_slopes.then(|| at(steps.reserve(len)));
+    if let Some(slopes) = slopes {
+        draw(steps, LOG_SLOPES, std::slice::from_ref(&slopes));
+        steps.map_to(DUPLICATE, len, &[slopes], Slot::Output(1));
+    }
+    if logarithms {
+        steps.map_to(LOG_SHARE, len, &[bases, depths, least, total], Slot::Output(0));
+    } else {
+        steps.map_to(SHARE, len, &[at(weights), total], Slot::Output(0));
+    }
+}
+
+/// Where the chances start, and the sums of all but each row's last.
+fn chances(steps: &mut Steps) -> (usize, usize) {
+    let chances = steps.map(CHANCE, &[Slot::Parameter(1)]);
+    (chances, steps.reduce(SUM, 0.0, chances, steps.width - 1))
+}
+
+fn check_trials(steps: &mut Steps) {
+    require(steps, &COUNT, 0);
+    require(steps, &IS_CHANCE, 1);
+    let (_, others) = chances(steps);
+    let action =
+        Action::Require(&TOTAL, 1, Some("such that the sum of all but the last is at most 1"));
+    steps.push("check", action, steps.values(), &[steps.spread(others)], &[]);
+}
+
+/// Binomial splits of the trials, from the root of the tree of chances down.
+fn multinomial(steps: &mut Steps, _: bool) {
+    let (rows, width) = (steps.rows, steps.width);
+    let (chances, others) = chances(steps);
+    let leaves = steps.leaves(chances, width - 1, width, 0.0);
+    let last = steps.by_columns(chances + width - 1, 1);
+    steps.map_to(LEFTOVER, rows, &[at(others), last], at(leaves.0 + (width - 1) * rows));
+    let (levels, _) = steps.tree(SUM, 0.0, leaves);
+
+    let trials = steps.map(DUPLICATE, &[Slot::Parameter(0)]);
+    let (mut counts, mut start, mut nodes) = (steps.by_columns(trials, 1), 0, 0);
+    for (level, columns) in levels.into_iter().rev() {
+        let half = columns / 2 * rows;
+        let action =
+            Action::Draw(SPLIT.1, &GROUPS, steps.elements(width + 64, nodes, columns / 2, true));
+        start = steps.reserve(2 * half);
+        steps.push(
+            SPLIT.0,
+            action,
+            half,
+            &[counts, at(level), at(level + half)],
+            &[at(start), at(start + half)],
+        );
+        (counts, nodes) = (at(start), nodes + columns / 2);
+    }
+    let by_rows = Steps::view(start, [(rows, 1), (width, rows)]);
+    steps.map_to(DUPLICATE, steps.values(), &[by_rows], Slot::Output(0));
+}

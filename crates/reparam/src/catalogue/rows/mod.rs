@@ -1,0 +1,187 @@
+//! The laws whose draws are rows, as lists of element-wise steps that any device can follow.
+//!
+//! Sums over a row, and a multinomial's splits, follow a tree that pairs the first half of a row
+//! with the second. Its levels are kept transposed, so each half is contiguous.
+
+mod cpu;
+mod laws;
+
+pub(crate) use cpu::draw;
+pub(crate) use laws::{DIRICHLET, LOGDIRICHLET, MULTINOMIAL};
+
+use super::{Check, Layout, Programs};
+
+/// A law, as two functions that list steps.
+#[derive(Debug)]
+pub(crate) struct RowLaw {
+    /// Lists the steps that check the parameters.
+    pub check: fn(&mut Steps),
+    /// Lists the steps that draw: the rows, and with `true` their slopes too.
+    pub draw: fn(&mut Steps, bool),
+}
+
+/// An operand of a step. Parameters and outputs are used whole, in C order.
+#[derive(Clone, Debug)]
+pub(crate) enum Slot {
+    Value(f64),
+    Parameter(usize),
+    Output(usize),
+    /// Doubles of the scratch space.
+    Scratch(Layout),
+}
+
+pub(crate) enum Action {
+    /// Computes the outputs from the inputs.
+    Map(&'static Programs),
+    /// Draws these elements of the call. Parameters that the check refuses give NaN or -1.
+    Draw(&'static Programs, &'static Check, Layout),
+    /// Refuses the call if the check refuses the one input. It names this parameter, and this rule
+    /// if that is not the parameter's own.
+    Require(&'static Check, usize, Option<&'static str>),
+}
+
+/// One pass over `len` elements. Its outputs are all in the scratch space and adjacent, or all not.
+pub(crate) struct Step {
+    pub action: Action,
+    pub name: &'static str,
+    pub len: usize,
+    pub inputs: Vec<Slot>,
+    pub outputs: Vec<Slot>,
+}
+
+/// The steps for some rows, and the scratch space that they need.
+pub(crate) struct Steps {
+    rows: usize,
+    width: usize,
+    /// The index of each row within its call.
+    indices: Layout,
+    pub scratch: usize,
+    pub list: Vec<Step>,
+}
+
+/// A computation with a name for generated code.
+type Named = (&'static str, &'static Programs);
+
+/// One level of a tree: its start in the scratch space, and its even number of columns.
+type Level = (usize, usize);
+
+fn at(start: usize) -> Slot {
+    Slot::Scratch(Layout::linear(start as i64, 1))
+}
+
+impl Steps {
+    pub fn new(rows: usize, width: usize, indices: Layout) -> Self {
+        Self { rows, width, indices, scratch: 0, list: Vec::new() }
+    }
+
+    fn values(&self) -> usize {
+        self.rows * self.width
+    }
+
+    fn reserve(&mut self, len: usize) -> usize {
+        self.scratch += len;
+        self.scratch - len
+    }
+
+    fn push(
+        &mut self,
+        name: &'static str,
+        action: Action,
+        len: usize,
+        inputs: &[Slot],
+        outputs: &[Slot],
+    ) {
+        if len > 0 {
+            self.list.push(Step {
+                action,
+                name,
+                len,
+                inputs: inputs.into(),
+                outputs: outputs.into(),
+            });
+        }
+    }
+
+    fn map_to(&mut self, (name, programs): Named, len: usize, inputs: &[Slot], output: Slot) {
+        self.push(name, Action::Map(programs), len, inputs, &[output]);
+    }
+
+    /// Maps every value of every row, and returns where the results start.
+    fn map(&mut self, step: Named, inputs: &[Slot]) -> usize {
+        let start = self.reserve(self.values());
+        self.map_to(step, self.values(), inputs, at(start));
+        start
+    }
+
+    /// A matrix of these axes, as length and stride, in the scratch space.
+    fn view(start: usize, axes: [(usize, usize); 2]) -> Slot {
+        Slot::Scratch(Layout::new(
+            start as i64,
+            axes.into_iter().map(|(len, step)| (len, step as i64)),
+        ))
+    }
+
+    /// The first `columns` columns of the rows at `start`, column by column.
+    fn by_columns(&self, start: usize, columns: usize) -> Slot {
+        Self::view(start, [(columns, 1), (self.rows, self.width)])
+    }
+
+    /// One value for each row, repeated along it.
+    fn spread(&self, start: usize) -> Slot {
+        Self::view(start, [(self.rows, 1), (self.width, 0)])
+    }
+
+    /// The indices within the call of `columns` draws for each row, which has `room` for such.
+    fn elements(&self, room: usize, first: usize, columns: usize, by_columns: bool) -> Layout {
+        let rows = self.indices.axes(self.rows).map(|(len, stride)| (len, stride * room as i64));
+        let (mut axes, column): (Vec<_>, _) = (rows.collect(), (columns, 1));
+        axes.insert(if by_columns { 0 } else { axes.len() }, column);
+        Layout::new(self.indices.first() * room as i64 + first as i64, axes.into_iter())
+    }
+
+    /// Room for a level of so many columns, padded to an even number with `neutral`.
+    fn level(&mut self, columns: usize, neutral: f64) -> Level {
+        let even = columns.next_multiple_of(2).max(2);
+        let start = self.reserve(even * self.rows);
+        let padding = at(start + columns * self.rows);
+        self.map_to(
+            laws::DUPLICATE,
+            (even - columns) * self.rows,
+            &[Slot::Value(neutral)],
+            padding,
+        );
+        (start, even)
+    }
+
+    /// A level that holds the first `columns` columns of the rows at `start`, with room for `room`.
+    fn leaves(&mut self, start: usize, columns: usize, room: usize, neutral: f64) -> Level {
+        let (level, source) = (self.level(room, neutral), self.by_columns(start, columns));
+        self.map_to(laws::DUPLICATE, columns * self.rows, &[source], at(level.0));
+        level
+    }
+
+    /// The levels of a tree from the leaves up, and where its roots start.
+    fn tree(&mut self, combine: Named, neutral: f64, leaves: Level) -> (Vec<Level>, usize) {
+        let mut levels = vec![leaves];
+        loop {
+            let (start, columns) = levels[levels.len() - 1];
+            let half = columns / 2 * self.rows;
+            let above = if columns == 2 {
+                (self.reserve(half), 1)
+            } else {
+                self.level(columns / 2, neutral)
+            };
+            self.map_to(combine, half, &[at(start), at(start + half)], at(above.0));
+            if columns == 2 {
+                return (levels, above.0);
+            }
+            levels.push(above);
+        }
+    }
+
+    /// Combines the first `columns` values of each row at `start`.
+    fn reduce(&mut self, combine: Named, neutral: f64, start: usize, columns: usize) -> usize {
+        let leaves = self.leaves(start, columns, columns, neutral);
+        self.tree(combine, neutral, leaves).1
+    }
+}

@@ -1,0 +1,108 @@
+//! Each law as a `rand` distribution. Every draw takes its key from the `Rng` that it is given.
+//!
+//! ```
+//! use rand::distr::Distribution;
+//!
+//! let x: f64 = reparam::distr::gamma(2.5, 1.0)?.sample(&mut rand::rng());
+//! let k: i64 = reparam::distr::binomial(20, 0.1)?.sample(&mut rand::rng());
+//! assert!(x > 0.0 && k <= 20);
+//! # Ok::<(), reparam::Error>(())
+//! ```
+
+use std::marker::PhantomData;
+
+use rand::Rng;
+use rand::distr::Distribution;
+
+use crate::catalogue::{Input, Request, Sampler, samplers};
+use crate::float::Sealed;
+use crate::random::{Continuous, Discrete, Draw, Key, Shard};
+use crate::{Error, Executor};
+
+/// A law of kind `K` whose parameters have been checked.
+#[derive(Clone, Debug)]
+pub struct Law<K> {
+    sampler: &'static Sampler,
+    executor: Executor,
+    shard: Shard,
+    /// One value each, or one for each place in a row. A count is its bit pattern.
+    parameters: Vec<Vec<f64>>,
+    kind: PhantomData<K>,
+}
+
+/// A law whose draws are rows.
+#[derive(Clone, Debug)]
+pub struct RowLaw<K>(Law<K>);
+
+impl<K> Law<K> {
+    fn new(sampler: &'static Sampler, parameters: Vec<Vec<f64>>) -> Result<Self, Error> {
+        let shard = Shard::range(0, 1)?.of_rows(parameters.last().map_or(1, Vec::len))?;
+        let law =
+            Self { sampler, executor: Executor::current()?, shard, parameters, kind: PhantomData };
+        law.fill(Key::default(), &mut vec![0.0; law.shard.len()]).map(|()| law)
+    }
+
+    fn fill<T: Sealed>(&self, key: Key, out: &mut [T]) -> Result<(), Error> {
+        let inputs = [0, 1].map(|k| Input::F64(self.parameters.get(k).map_or(&[], Vec::as_slice)));
+        let parameters = &inputs[..self.parameters.len()];
+        let request = Request { precision: T::PRECISION, shard: &self.shard, parameters };
+        self.sampler.draw(self.executor, || key, request, &mut [T::output(out)])
+    }
+
+    fn fill_from<T: Sealed>(&self, rng: &mut (impl Rng + ?Sized), out: &mut [T]) {
+        let key = Key { key: rng.next_u64(), spare: rng.next_u32() };
+        self.fill(key, out).expect("the same call succeeded when the law was made");
+    }
+}
+
+impl<K, T: Draw<K>> Distribution<T> for Law<K> {
+    fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> T {
+        let mut draw = [T::default()];
+        self.fill_from(rng, &mut draw);
+        draw[0]
+    }
+}
+
+impl<K, T: Draw<K>> Distribution<Vec<T>> for RowLaw<K> {
+    fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> Vec<T> {
+        let mut row = vec![T::default(); self.0.shard.len()];
+        self.0.fill_from(rng, &mut row);
+        row
+    }
+}
+
+macro_rules! number {
+    () => {
+        f64
+    };
+    (count) => {
+        i64
+    };
+}
+
+macro_rules! laws {
+    ($($(#[doc = $doc:literal])*
+        $name:ident($($parameter:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal),*)
+        -> $kind:ident = $check:ident, $module:ident::$draws:ident, $with_grad:ident;)*) => {$(
+        #[doc = concat!("The law of [`Generator::", stringify!($name), "`](crate::Generator::", stringify!($name), ").")]
+        pub fn $name($($parameter: number!($($count)?)),*) -> Result<Law<$kind>, Error> {
+            Law::new(&samplers::$name, vec![$(vec![$parameter.widen()]),*])
+        }
+    )*};
+}
+reparam_kernels::for_each_sampler!(laws);
+
+/// The law of [`Generator::dirichlet`](crate::Generator::dirichlet).
+pub fn dirichlet(alpha: &[f64]) -> Result<RowLaw<Continuous>, Error> {
+    Law::new(&samplers::dirichlet, vec![alpha.to_vec()]).map(RowLaw)
+}
+
+/// The law of [`Generator::logdirichlet`](crate::Generator::logdirichlet).
+pub fn logdirichlet(alpha: &[f64]) -> Result<RowLaw<Continuous>, Error> {
+    Law::new(&samplers::logdirichlet, vec![alpha.to_vec()]).map(RowLaw)
+}
+
+/// The law of [`Generator::multinomial`](crate::Generator::multinomial).
+pub fn multinomial(n: i64, pvals: &[f64]) -> Result<RowLaw<Discrete>, Error> {
+    Law::new(&samplers::multinomial, vec![vec![n.widen()], pvals.to_vec()]).map(RowLaw)
+}

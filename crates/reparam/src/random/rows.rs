@@ -1,0 +1,150 @@
+//! The samplers whose draws are rows, as methods of a generator.
+
+use super::{Call, Continuous, Discrete, Draw, Generator, zeros};
+use crate::catalogue::{Output, Precision, samplers};
+use crate::{Argument, Error, Parameter, special};
+
+/// A call of a sampler whose draws are rows, still to be told where they go.
+///
+/// ```
+/// let mut rows = [0.0; 6];
+/// reparam::Generator::new(1).dirichlet(&[0.5, 2.0, 7.0]).fill(&mut rows)?;
+/// assert!((rows[3..].iter().sum::<f64>() - 1.0).abs() < 1e-15);
+/// # Ok::<(), reparam::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use = "nothing is drawn until the call is given an output"]
+pub struct RowCall<'a, const N: usize, K = Continuous> {
+    call: Call<'a, N, K>,
+    width: usize,
+}
+
+impl Generator {
+    /// Dirichlet rows of concentrations `alpha`, which must be finite and non-negative.
+    pub fn dirichlet<'a>(&'a self, alpha: impl Into<Parameter<'a>>) -> RowCall<'a, 1> {
+        RowCall::new(Call::new(self, &samplers::dirichlet, [alpha.into()]))
+    }
+
+    /// The logarithms of Dirichlet rows, right where their components would underflow.
+    pub fn logdirichlet<'a>(&'a self, alpha: impl Into<Parameter<'a>>) -> RowCall<'a, 1> {
+        RowCall::new(Call::new(self, &samplers::logdirichlet, [alpha.into()]))
+    }
+
+    /// The counts of outcomes of chances `pvals` in `n` trials. A slice of `n` has one for each row.
+    ///
+    /// As in NumPy, the last outcome has the chance that the others leave.
+    pub fn multinomial<'a>(
+        &'a self,
+        n: impl Into<Argument<'a, i64>>,
+        pvals: impl Into<Parameter<'a>>,
+    ) -> RowCall<'a, 2, Discrete> {
+        RowCall::new(Call::new(
+            self,
+            &samplers::multinomial,
+            [Parameter::Count(n.into()), pvals.into()],
+        ))
+    }
+}
+
+impl<'a, const N: usize, K> RowCall<'a, N, K> {
+    fn new(call: Call<'a, N, K>) -> Self {
+        Self { width: call.parameters[N - 1].width(), call }
+    }
+
+    /// Says that a slice of parameters is not one row for all, but a row of `width` for each.
+    pub fn width(self, width: usize) -> Self {
+        Self { width, ..self }
+    }
+
+    /// Draws the call's rows from `offset` on.
+    pub fn offset(self, offset: u64) -> Self {
+        Self { call: self.call.offset(offset), ..self }
+    }
+
+    /// Draws the block of rows of this `shape` at `offset` of an array of rows of shape `within`.
+    pub fn block(self, shape: &[usize], offset: &[u64], within: &[u64]) -> Self {
+        Self { call: self.call.block(shape, offset, within), ..self }
+    }
+
+    /// Fills `out` with rows, one after another.
+    pub fn fill<T: Draw<K>>(self, out: &mut [T]) -> Result<(), Error> {
+        self.run(T::PRECISION, out.len(), &mut [T::output(out)])
+    }
+
+    /// Returns so many rows, one after another.
+    pub fn vec<T: Draw<K>>(self, rows: usize) -> Result<Vec<T>, Error> {
+        let mut draws = zeros(rows.saturating_mul(self.width))?;
+        self.fill(&mut draws).map(|()| draws)
+    }
+
+    /// Returns an array of so many rows.
+    #[cfg(feature = "ndarray")]
+    pub fn array<T: Draw<K>>(self, rows: usize) -> Result<ndarray::Array2<T>, Error> {
+        let shape = (rows, self.width);
+        ndarray::Array2::from_shape_vec(shape, self.vec(rows)?).map_err(|_| Error::Allocation(rows))
+    }
+
+    fn run(
+        self,
+        precision: Precision,
+        len: usize,
+        outputs: &mut [Output<'_>],
+    ) -> Result<(), Error> {
+        let rows = whole_rows(len, self.width)?;
+        let (shape, column) = ([rows, self.width], [rows, 1]);
+        let mut own = [&column[..]; N];
+        let shared = self.call.parameters[N - 1].width() == self.width;
+        own[N - 1] = &shape[usize::from(shared)..];
+        self.call.run_with(precision, &shape, own, outputs)
+    }
+}
+
+impl RowCall<'_, 1> {
+    /// Fills `out` with the same rows, and `slopes` with what [`dirichlet_vjp`] and
+    /// [`logdirichlet_vjp`] need: the gradient of the logarithm of each component's gamma variate.
+    pub fn fill_with_slopes<T: Draw<Continuous>>(
+        self,
+        out: &mut [T],
+        slopes: &mut [T],
+    ) -> Result<(), Error> {
+        self.run(T::PRECISION, out.len(), &mut [T::output(out), T::output(slopes)])
+    }
+}
+
+fn whole_rows(len: usize, width: usize) -> Result<usize, Error> {
+    let rows = len.checked_div(width).filter(|rows| rows * width == len);
+    rows.ok_or_else(|| Error::Shard(format!("{len} values are not whole rows of {width}")))
+}
+
+/// Replaces `v`, a gradient in one Dirichlet row `x`, with the gradient in its concentrations.
+pub fn dirichlet_vjp<T: Draw<Continuous>>(x: &[T], slopes: &[T], v: &mut [T]) -> Result<(), Error> {
+    check_row(x.len(), slopes.len(), v.len())?;
+    let mean_beyond = |centre: f64| -> f64 {
+        x.iter().zip(&*v).map(|(x, v)| x.widen() * (v.widen() - centre)).sum()
+    };
+    // The second pass finds what rounding left, which is all there is when a component is near 1.
+    let centre = mean_beyond(0.0);
+    let rest = mean_beyond(centre);
+    for ((v, x), slope) in v.iter_mut().zip(x).zip(slopes) {
+        *v = T::narrow(slope.widen() * x.widen() * (v.widen() - centre - rest));
+    }
+    Ok(())
+}
+
+/// Replaces `v`, a gradient in one row of `logdirichlet`, with the gradient in its concentrations.
+pub fn logdirichlet_vjp<T: Draw<Continuous>>(
+    log_x: &[T],
+    slopes: &[T],
+    v: &mut [T],
+) -> Result<(), Error> {
+    check_row(log_x.len(), slopes.len(), v.len())?;
+    let total: f64 = v.iter().map(|v| v.widen()).sum();
+    for ((v, log_x), slope) in v.iter_mut().zip(log_x).zip(slopes) {
+        *v = T::narrow(slope.widen() * (v.widen() - special::exp(log_x.widen()) * total));
+    }
+    Ok(())
+}
+
+fn check_row(x: usize, slopes: usize, v: usize) -> Result<(), Error> {
+    Error::check_length("x", x, v).and(Error::check_length("slopes", slopes, v))
+}

@@ -1,0 +1,35 @@
+//! The functions over slices, vectorised and threaded.
+//!
+//! Each writes into its last argument. Any other may be a slice of that length or a single value.
+//! Unequal lengths are an error, with nothing written.
+
+use crate::catalogue::{Output, functions};
+use crate::{Argument, Error, Executor, Float};
+
+macro_rules! slices {
+    ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
+        = $module:ident::$plan:ident, $group:ident, $bound:literal, $derivatives:tt;)*) => {$(
+        #[doc = concat!("[`", stringify!($name), "`](super::", stringify!($name), ") of each element.")]
+        pub fn $name<'a, T: Float>(
+            $($argument: impl Into<Argument<'a, T>>,)+
+            out: &mut [T],
+        ) -> Result<(), Error> {
+            $(let $argument = $argument.into();)+
+            let len = out.len();
+            let inputs = [$($argument.input(stringify!($argument), len)?),+];
+            functions::$name.run(Executor::current()?, T::PRECISION, len, &inputs, &mut [T::output(out)])
+        }
+    )*};
+}
+reparam_kernels::for_each_function!(slices);
+
+macro_rules! predicates {
+    ($($(#[doc = $doc:literal])* $name:ident = $plan:ident;)*) => {$(
+        #[doc = concat!("[`", stringify!($name), "`](super::", stringify!($name), ") of each element.")]
+        pub fn $name<'a, T: Float>(x: impl Into<Argument<'a, T>>, out: &mut [bool]) -> Result<(), Error> {
+            let (x, len) = (x.into(), out.len());
+            functions::$name.run(Executor::current()?, T::PRECISION, len, &[x.input("x", len)?], &mut [Output::Bool(out)])
+        }
+    )*};
+}
+reparam_kernels::for_each_predicate!(predicates);

@@ -1,0 +1,48 @@
+"""What the catalogue says of each sampler, and what follows for its results."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from . import _core
+from ._arguments import Extents, Parameter, count_parameter, draws_shape, extents, real_parameter
+
+
+class Law(NamedTuple):
+    name: str
+    parameters: list[str]
+    # Which parameters are counts.
+    counts: list[bool]
+    # Whether the draws are counts.
+    discrete: bool
+    # Whether each draw is a row, as long as the last axis of the last parameter.
+    rows: bool
+
+    def read(self, number: int, value: Any) -> Parameter:
+        """A parameter on the host, as the extension takes it."""
+        convert = count_parameter if self.counts[number] else real_parameter
+        return convert(self.parameters[number], value)
+
+    def results(self, grad: bool) -> int:
+        if grad and self.discrete:
+            raise TypeError(f"{self.name} draws counts, which have no gradient")
+        return 1 + len(self.parameters) if grad else 1
+
+    def dtype(self, wanted: str | None) -> str:
+        allowed = ("int64",) if self.discrete else ("float64", "float32")
+        if wanted not in (None, *allowed):
+            raise TypeError(f"the dtype of the draws must be {' or '.join(allowed)}, not {wanted}")
+        return wanted or allowed[0]
+
+    def shape(self, shapes: Sequence[Extents], size: Any, out: Extents | None) -> Extents:
+        """The results' shape, from those of the parameters, `size` and that of `out`."""
+        wanted = out if size is None else extents("size", size)
+        if self.rows:
+            if not shapes[-1] or not shapes[-1][-1]:
+                raise ValueError(f"{self.parameters[-1]} must have a last axis that is not empty")
+            shapes = [(*own, 1) if count else own for own, count in zip(shapes, self.counts)]
+            if wanted is not None:
+                wanted = (*(wanted[:-1] if size is None else wanted), shapes[-1][-1])
+        return draws_shape(self.parameters, shapes, wanted)
+
+
+LAWS = {row[0]: Law(*row) for row in _core.samplers()}

@@ -1,0 +1,33 @@
+"""The gradient of a Dirichlet draw, whose Jacobian is too large to form."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class DirichletVJP:
+    """Call it with a gradient in the draws to get that in ``alpha``, in the draws' shape.
+
+    Where ``alpha`` was broadcast, sum the result over those axes.
+    """
+
+    draws: Any
+    # The gradient of the logarithm of each component's gamma variate: with these as ``s``,
+    # ``d ln x[i] / d alpha[j]`` is ``s[j] * ((i == j) - x[j])``.
+    slopes: Any
+    # For draws that are logarithms, the exponential of their kind of array.
+    exp: Callable[[Any], Any] | None = None
+
+    def __call__(self, cotangent: Any) -> Any:
+        if self.exp is not None:
+            x = self.exp(self.draws)
+            cotangent = cotangent + 0 * x
+            return self.slopes * (cotangent - x * _row_sums(cotangent))
+        # The second pass finds what rounding left, which is all there is when a component is near 1.
+        centred = cotangent - _row_sums(self.draws * cotangent)
+        return self.slopes * self.draws * (centred - _row_sums(self.draws * centred))
+
+
+def _row_sums(array: Any) -> Any:
+    return array.sum(-1)[..., None]
