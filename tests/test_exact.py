@@ -24,7 +24,10 @@ def numbers(dtype):
 
 
 @EACH_TYPE
-@pytest.mark.parametrize("name", ["isinf", "isnan", "isfinite", "square", "reciprocal", "rint", "conj"])
+@pytest.mark.parametrize(
+    "name",
+    ["isinf", "isnan", "isfinite", "square", "reciprocal", "rint", "conj"],
+)
 def test_it_agrees_with_numpy(name, dtype):
     x = numbers(dtype)
     assert same_bits(getattr(special, name)(x), getattr(np, name)(x))

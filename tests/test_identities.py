@@ -17,7 +17,7 @@ x, y, z, u = POSITIVE, OTHER, REAL, UNIT
 # Each is a list of terms that add up to 0.
 IDENTITIES = {
     "gamma recurs": lambda: [sp.gamma(x + 1), -(x + 1 - 1) * sp.gamma(x + 1 - 1)],
-    "gammaln recurs": lambda: [sp.gammaln(x + 1), -sp.gammaln(x), -sp.log(x)],
+    "gammaln recurs": lambda: [sp.gammaln(x + 1), -sp.gammaln(x + 1 - 1), -sp.log(x + 1 - 1)],
     "digamma recurs": lambda: [sp.digamma(z + 1), -sp.digamma(z + 1 - 1), -1 / (z + 1 - 1)],
     "trigamma recurs": lambda: [sp.trigamma(x), -sp.trigamma(x + 1), -(x**-2)],
     "polygamma recurs": lambda: [
@@ -64,7 +64,8 @@ def test_identity(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["sin", "tan", "asin", "atan", "sinh", "tanh", "asinh", "atanh", "erf", "erfinv", "i1", "i1e"]
+    "name",
+    ["sin", "tan", "asin", "atan", "sinh", "tanh", "asinh", "atanh", "erf", "erfinv", "i1", "i1e"],
 )
 def test_an_odd_function_is_exactly_odd(name):
     f, values = getattr(sp, name), np.concatenate([ANY_BITS, z, u])
@@ -103,7 +104,7 @@ POINTS = {
 
 @pytest.mark.parametrize(("name", "arguments", "number", "formula"), DERIVATIVES, ids=str)
 def test_a_derivative_in_the_catalogue_is_the_functions_slope(name, arguments, number, formula):
-    usual = [[2.5, 0.7], [1.4, 3.0]][: len(arguments) - 1] + [[0.3, 0.8]]
+    usual = [*[[2.5, 0.7], [1.4, 3.0]][: len(arguments) - 1], [0.3, 0.8]]
     f, point = getattr(sp, name), np.array(POINTS.get(name, usual))
     step = 1e-6 * np.eye(len(point))[number][:, None]
     known = vars(sp) | {"sqrt": np.sqrt, "hypot": np.hypot, "sign": np.sign, "y": f(*point)}

@@ -12,7 +12,22 @@ from .helpers import same_bits
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
-ELEMENTARY = ["exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"]
+ELEMENTARY = [
+    "exp",
+    "log",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "sinh",
+    "cosh",
+    "tanh",
+    "asinh",
+    "acosh",
+    "atanh",
+]
 # Each function's arguments, then its value.
 VALUES = {
     "erf": [(-0.0, -0.0), (inf, 1), (-inf, -1)],

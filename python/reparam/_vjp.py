@@ -24,7 +24,7 @@ class DirichletVJP:
             x = self.exp(self.draws)
             cotangent = cotangent + 0 * x
             return self.slopes * (cotangent - x * _row_sums(cotangent))
-        # The second pass finds what rounding left, which is all there is when a component is near 1.
+        # The second pass finds what rounding left, which is all there is if a component is near 1.
         centred = cotangent - _row_sums(self.draws * cotangent)
         return self.slopes * self.draws * (centred - _row_sums(self.draws * centred))
 

@@ -43,7 +43,7 @@ def function_arguments(arity: int, dtype: Any, count: int) -> list[Array]:
 
 @cache
 def sampler_parameters(name: str) -> tuple[list[Array], list[Array]]:
-    """Columns of ordinary and special parameters: those that the CPU takes, and those it refuses."""
+    """Columns of ordinary and special parameters: those that the CPU takes, then the rest."""
     law, reals = LAWS[name], np.concatenate([_ORDINARY, _SPECIAL])
     pools = [_COUNTS if count else reals for count in law.counts]
     if law.rows:
