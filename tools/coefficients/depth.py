@@ -17,9 +17,9 @@ LARGEST = 4096.0
 # The derivatives converge a little later than the value, hence the spare bits.
 TOLERANCES = {"DOUBLE": 2.0**-55, "SINGLE": 2.0**-33}
 # The outline of the bound is a ratio of two polynomials. A row is for one of 1, d, c, d^2, d c and
-# c^2, where d = lead - 1, and a column for one of y^2, x y and x^2. Any outline would be safe,
-# since `items` scales it until it covers the need; this one is close to the need everywhere.
-NUMERATOR = [
+# c^2, where d = lead - 1, and a column for one of y^2, x y and x^2. The weights come from a linear
+# programme, but any would do, since `items` scales the outline until it covers the need.
+NUMERATOR: list[list[float]] = [
     [677, 1780, 2680],
     [147, 3220, 716],
     [947, 0, 0],
@@ -27,7 +27,7 @@ NUMERATOR = [
     [0, 48.5, 87.2],
     [15.4, 49.9, 33.6],
 ]
-DENOMINATOR = [
+DENOMINATOR: list[list[float]] = [
     [70.9, 11.4, 0],
     [18.9, 100, 25.2],
     [27.1, 54.8, 25.7],

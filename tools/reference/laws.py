@@ -108,7 +108,9 @@ def by_quadrature(
         end *= 1.5
     points = [(acb(end * (node + 1) / 2), weight) for node, weight in rule()]
     masses = [(s, weight * exponent(s).real.exp() * density * abs(end) / 2) for s, weight in points]
-    tail = sum(mass for _, mass in masses)
-    slopes = tuple(-side * sum(mass * score(s).real for s, mass in masses) for score in scores)
+    tail = sum((mass for _, mass in masses), arb(0))
+    slopes = tuple(
+        -side * sum((mass * score(s).real for s, mass in masses), arb(0)) for score in scores
+    )
     lower, upper = (tail, 1 - tail) if side < 0 else (1 - tail, tail)
     return Tails(lower, upper, slopes, density)
