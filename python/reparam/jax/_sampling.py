@@ -1,0 +1,139 @@
+"""Draws from a JAX key, with pathwise gradients."""
+
+import operator
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, NoReturn
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+from jax.custom_derivatives import SymbolicZero
+
+from .._laws import LAWS
+from ..random import default_rng
+from . import _ffi
+
+_ROWS = ("dirichlet", "logdirichlet")
+_POSITIVE = ("standard_gamma", "chisquare")
+
+# The sampler's name, and the draws' shape and dtype.
+Request = tuple[str, tuple[int, ...], Any]
+
+
+def _kernel(request: Request, slopes: int, key: Array, *parameters: Array) -> list[Array]:
+    name, shape, dtype = request
+    operands = [key, *(_ffi.with_rank(x, len(shape)) for x in parameters)]
+    if dtype.itemsize >= 4:
+        return _ffi.call("reparam_draw", name, operands, shape, dtype, 1 + slopes)
+    wide = np.dtype(np.float32 if dtype in _ffi.FLOATS else np.int32)
+    x, *rest = _ffi.call("reparam_draw", name, operands, shape, wide, 1 + slopes)
+    if name in _POSITIVE:
+        x = jnp.where(x > 0, jnp.maximum(x, float(jnp.finfo(dtype).tiny)), x)
+    elif wide == jnp.int32:
+        x = jnp.minimum(x, jnp.iinfo(dtype).max)
+    elif name == "uniform":
+        low, high = (end.astype(dtype) for end in parameters)
+        x = jnp.minimum(x, jnp.nextafter(high, low).astype(wide))
+    return [x.astype(dtype), *rest]
+
+
+def _refuse(*_: Any) -> NoReturn:
+    raise NotImplementedError("reparam has no second derivative of a draw in its parameters")
+
+
+_with_slopes = jax.custom_jvp(_kernel, nondiff_argnums=(0, 1))
+_with_slopes.defjvp(_refuse)
+
+
+def _draws(request: Request, key: Array, *parameters: Array) -> Array:
+    return _kernel(request, 0, key, *parameters)[0]
+
+
+def _jvp(
+    request: Request, primals: Sequence[Array], tangents: Sequence[Any]
+) -> tuple[Array, Array]:
+    name, (x, *slopes) = request[0], _with_slopes(request, len(primals) - 1, *primals)
+    pairs = zip(slopes, tangents[1:])
+    terms = [slope * tangent for slope, tangent in pairs if not isinstance(tangent, SymbolicZero)]
+    moved = sum(terms, jnp.zeros_like(x))
+    if name in _ROWS:
+        # Less the entry at the row's greatest share, which would otherwise cancel.
+        moved -= jnp.take_along_axis(moved, x.argmax(-1, keepdims=True), -1)
+        shares = x if name == "dirichlet" else jnp.exp(x)
+        moved -= (shares * moved).sum(-1, keepdims=True)
+        moved = x * moved if name == "dirichlet" else moved
+    return x, moved.astype(x.dtype)
+
+
+_pathwise = jax.custom_jvp(_draws, nondiff_argnums=(0,))
+_pathwise.defjvp(_jvp, symbolic_zeros=True)
+
+
+@partial(jax.jit, static_argnums=0)
+def _apply(request: Request, key: Array, *parameters: Array) -> tuple[Array, Array]:
+    """The draws, and whether any has a bad parameter."""
+    if LAWS[request[0]].discrete:
+        x = _draws(request, key, *jax.lax.stop_gradient(parameters))
+        return x, ~jnp.all(x >= 0)
+    x = _pathwise(request, key, *parameters)
+    return x, jnp.isnan(x).any()
+
+
+def _words(key: Any) -> Array:
+    words = jax.random.key_data(key)
+    if words.ndim != 1:
+        given = words.shape[:-1]
+        raise ValueError(f"key must be a single key, but has shape {given}: use jax.vmap for more")
+    return words
+
+
+def _shape(shape: Any, parameters: dict[str, Array], row: tuple[int, ...]) -> tuple[int, ...]:
+    shapes = {name: x.shape for name, x in parameters.items()}
+    if shape is not None:
+        shape = (*map(operator.index, shape if np.iterable(shape) else [shape]), *row)
+        if min(shape, default=0) < 0:
+            raise ValueError(f"shape must be non-negative, but is {shape}")
+    with suppress(ValueError):
+        common = np.broadcast_shapes(*shapes.values(), shape or ())
+        if shape in (None, common):
+            return common
+    goal = "together" if shape is None else f"to shape {shape}"
+    raise ValueError(f"the parameters do not broadcast {goal}: their shapes are {shapes}")
+
+
+def _explain(name: str, parameters: dict[str, Array]) -> None:
+    """Raises the NumPy generator's error, which has the value and index of the bad parameter."""
+    values = [np.asarray(x, np.float64) for x in parameters.values()]
+    if name == "multinomial":
+        values[0] = values[0][..., 0]
+    try:
+        getattr(default_rng(0), name)(*values)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"bad {' or '.join(parameters)}: {error}") from None
+
+
+def draw(
+    name: str, key: Any, given: dict[str, Any], shape: Any, dtype: Any, out_sharding: Any = None
+) -> Array:
+    """Draws of the generator's sampler `name`. For the Dirichlets `shape` leaves out the row."""
+    whole = name in ("poisson", "negative_binomial")
+    dtype = jax.dtypes.canonicalize_dtype((int if whole else float) if dtype is None else dtype)
+    if not (dtype.kind == "i" if whole else dtype in _ffi.FLOATS):
+        kind = "a signed integer" if whole else "a floating"
+        raise ValueError(f"dtype must be {kind} dtype, but is {dtype}")
+    parameters = {argument: _ffi.real(argument, x) for argument, x in given.items()}
+    for argument, x in parameters.items():
+        if x.dtype not in _ffi.FLOATS:
+            parameters[argument] = x.astype(int if x.dtype.kind == "i" else float)
+    row: tuple[int, ...] = ()
+    if name in _ROWS and not (row := parameters["alpha"].shape[-1:]):
+        raise ValueError("alpha must have at least one axis")
+    request = (name, _shape(shape, parameters, row), dtype)
+    x, refused = _apply(request, _words(key), *parameters.values())
+    traced = any(isinstance(y, jax.core.Tracer) for y in (x, refused))
+    if parameters and not traced and refused:
+        _explain(name, parameters)
+    return x if out_sharding is None else jax.sharding.reshard(x, out_sharding)

@@ -1,0 +1,121 @@
+"""The two pure operators that reach the kernels: ``reparam::evaluate`` and ``reparam::draw``."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .. import random, special
+from .._derivatives import PREDICATES
+
+_LIBRARY = torch.library.Library("reparam", "DEF")
+_LIBRARY.define("evaluate(str name, Tensor[] arguments) -> Tensor")
+_LIBRARY.define(
+    "draw(str name, Tensor key, Tensor[] parameters, SymInt[] shape, ScalarType dtype, int outputs)"
+    " -> Tensor[]"
+)
+
+try:
+    _BFLOAT16 = import_module("ml_dtypes").bfloat16
+except ImportError:
+    _BFLOAT16 = None
+
+
+def _view(tensor: Tensor) -> Any:
+    """The same memory, as a NumPy array."""
+    if tensor.dtype is torch.bfloat16:
+        return tensor.detach().view(torch.int16).numpy().view(_BFLOAT16)
+    return tensor.numpy(force=True)
+
+
+def _cuda(tensor: Tensor) -> Any:
+    if not tensor.is_cuda:
+        raise NotImplementedError(f"reparam runs on CPU and CUDA tensors, not on {tensor.device}")
+    return import_module("reparam.cuda")
+
+
+def _empty_value(name: str, arguments: Sequence[Tensor]) -> Tensor:
+    """The arguments have one dtype and device."""
+    shape = (torch.broadcast_tensors(*arguments) if len(arguments) > 1 else arguments)[0].shape
+    return arguments[0].new_empty(shape, dtype=torch.bool if name in PREDICATES else None)
+
+
+def _evaluate(name: str, arguments: Sequence[Tensor]) -> Tensor:
+    out = _empty_value(name, arguments)
+    if not out.is_cpu:
+        getattr(_cuda(out), name)(*(x.detach() for x in arguments), out=out)
+    elif _BFLOAT16 is None and arguments[0].dtype is torch.bfloat16:
+        if name == "nextafter":
+            return torch.nextafter(arguments[0], arguments[1], out=out)
+        out.copy_(_evaluate(name, [x.float() for x in arguments]))
+    else:
+        getattr(special, name)(*map(_view, arguments), out=_view(out))
+    return out
+
+
+def _empty_draws(
+    name: str,
+    key: Tensor,
+    parameters: Sequence[Tensor],
+    shape: Sequence[int],
+    dtype: torch.dtype,
+    outputs: int,
+) -> list[Tensor]:
+    return [parameters[0].new_empty(shape, dtype=dtype) for _ in range(outputs)]
+
+
+def _draw(
+    name: str,
+    key: Tensor,
+    parameters: Sequence[Tensor],
+    shape: Sequence[int],
+    dtype: torch.dtype,
+    outputs: int,
+) -> list[Tensor]:
+    """The draws of the generator that `key` seeds, then any gradients."""
+    results = _empty_draws(name, key, parameters, shape, dtype, outputs)
+    if results[0].is_cpu:
+        rng: Any = random.Generator(key.tolist())
+        values, out = list(map(_view, parameters)), tuple(map(_view, results))
+    else:
+        rng = _cuda(results[0]).Generator(key.tolist())
+        values, out = [x.detach() for x in parameters], tuple(results)
+    if outputs == 1:
+        getattr(rng, name)(*values, out=out[0])
+    else:
+        getattr(rng, name)(*values, out=out, grad=True)
+    return results
+
+
+_LIBRARY.impl("evaluate", _evaluate, "CompositeExplicitAutograd")
+_LIBRARY.impl("draw", _draw, "CompositeExplicitAutograd")
+torch.library.register_fake("reparam::evaluate", _empty_value, lib=_LIBRARY)
+torch.library.register_fake("reparam::draw", _empty_draws, lib=_LIBRARY)
+
+evaluate = torch.ops.reparam.evaluate.default
+draw = torch.ops.reparam.draw.default
+
+
+def batch_first(tensors: Sequence[Tensor], axes: Sequence[int | None], rank: int) -> list[Tensor]:
+    """Moves each batch axis of ``vmap`` in front of `rank` axes that broadcast."""
+    return [
+        x if axis is None else x.movedim(axis, 0)[(slice(None),) + (None,) * (rank + 1 - x.dim())]
+        for x, axis in zip(tensors, axes)
+    ]
+
+
+def check_devices(names: Sequence[str], tensors: Sequence[Any]) -> torch.device | None:
+    """The tensors' one device. As in PyTorch, a CPU scalar goes with any."""
+    found, first = None, ""
+    for name, x in zip(names, tensors):
+        if isinstance(x, Tensor) and not (x.dim() == 0 and x.is_cpu):
+            if found is None:
+                found, first = x.device, name
+            elif x.device != found:
+                raise RuntimeError(
+                    "Expected all tensors to be on the same device, "
+                    f"but {first} is on {found} and {name} is on {x.device}"
+                )
+    return found

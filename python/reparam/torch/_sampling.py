@@ -1,0 +1,160 @@
+"""Draws with pathwise gradients, keyed from PyTorch's own generator."""
+
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+import torch
+from torch import Tensor
+from torch.autograd import forward_ad
+
+from .._laws import LAWS
+from . import _operators
+from ._functions import is_differentiated
+
+
+def _refuse(ctx: Any, *_: Any) -> NoReturn:
+    raise NotImplementedError("reparam has no second derivative of a draw in its parameters")
+
+
+class _Last(torch.autograd.Function):
+    """A pathwise gradient, tied to the parameters so that differentiating it raises."""
+
+    generate_vmap_rule = True
+    backward = jvp = staticmethod(_refuse)
+
+    @staticmethod
+    def forward(*inputs: Any) -> Tensor:
+        return inputs[0].clone()
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        pass
+
+
+def _centred(x: Tensor, vector: Tensor) -> Tensor:
+    """Less its entry at the row's greatest share, which would otherwise cancel."""
+    return vector - vector.gather(-1, x.argmax(-1, keepdim=True).expand_as(vector))
+
+
+def _push(name: str, x: Tensor, moved: Tensor) -> Tensor:
+    """The draws' tangent, from a slope times its parameter's."""
+    if not LAWS[name].rows:
+        return moved
+    moved = _centred(x, moved)
+    if name == "dirichlet":
+        return x * (moved - (x * moved).sum(-1, keepdim=True))
+    return moved - (x.exp() * moved).sum(-1, keepdim=True)
+
+
+def _pull(name: str, x: Tensor, grad: Tensor) -> Tensor:
+    """The transpose of `_push`, for rows."""
+    if name == "dirichlet":
+        return _push(name, x, grad)
+    return -x.expm1() * grad - x.exp() * (grad.sum(-1, keepdim=True) - grad)
+
+
+def _run(
+    name: str, key: Tensor, shape: Sequence[int], parameters: Sequence[Tensor], slopes: int
+) -> list[Tensor]:
+    """The draws, strictly inside their support, then so many slopes."""
+    dtype = parameters[-1].dtype
+    if LAWS[name].discrete:
+        return _operators.draw(name, key, parameters, shape, torch.int64, 1)
+    wide = dtype if dtype.itemsize >= 4 else torch.float32
+    x, *rest = _operators.draw(name, key, parameters, shape, wide, 1 + slopes)
+    limits = torch.finfo(dtype)
+    if name in ("beta", "dirichlet"):
+        x = x.clamp_(limits.tiny, 1 - limits.eps / 2)
+    elif name == "standard_t" or dtype != wide:
+        x = x.clamp_(limits.tiny if name == "standard_gamma" else limits.min, limits.max)
+    return [x.to(dtype), *rest]
+
+
+class _Draw(torch.autograd.Function):
+    @staticmethod
+    def forward(*inputs: Any) -> tuple[Tensor, ...]:
+        name, key, shape, slopes, *parameters = inputs
+        return tuple(_run(name, key, shape, parameters, slopes))
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, ...]) -> None:
+        ctx.law, (x, *slopes) = inputs[0], output
+        saved = (x if LAWS[ctx.law].rows else None, *slopes, *inputs[4:])
+        ctx.set_materialize_grads(False)
+        ctx.mark_non_differentiable(*slopes)
+        ctx.save_for_backward(*saved)
+        ctx.save_for_forward(*saved)
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Any) -> Any:
+        (x, *saved), grad, wanted = ctx.saved_tensors, grads[0], ctx.needs_input_grad[4:]
+        slopes, parameters = saved[: len(wanted)], saved[len(wanted) :]
+        if grad is None:
+            return (None,) * len(ctx.needs_input_grad)
+        if is_differentiated(parameters):
+            slopes = [_Last.apply(slope, *parameters) for slope in slopes]
+        if x is not None:
+            grad = _pull(ctx.law, x, grad)
+        return (None,) * 4 + tuple(
+            (grad * slope).sum_to_size(parameter.shape) if needed else None
+            for slope, parameter, needed in zip(slopes, parameters, wanted)
+        )
+
+    @staticmethod
+    def jvp(ctx: Any, *tangents: Any) -> Any:
+        (x, *saved), count = ctx.saved_tensors, len(tangents) - 4
+        with forward_ad._set_fwd_grad_enabled(True):
+            parameters = [forward_ad.unpack_dual(parameter).primal for parameter in saved[count:]]
+            terms = [
+                _push(ctx.law, x, tangent * _Last.apply(slope, *parameters))
+                for slope, tangent in zip(saved, tangents[4:])
+                if tangent is not None
+            ]
+            total = sum(terms, torch.zeros_like(saved[0]))
+            return (total.to(parameters[-1].dtype),) + (None,) * count
+
+    @staticmethod
+    def vmap(info: Any, in_dims: Any, *inputs: Any) -> tuple[Any, Any]:
+        name, key, shape, slopes, *parameters = inputs
+        if in_dims[1] is not None:
+            # randomness="different": one larger call, from the first member's key.
+            parameters = _operators.batch_first(parameters, in_dims[4:], len(shape))
+            key, shape = key.select(in_dims[1], 0), torch.Size((info.batch_size, *shape))
+            results = _Draw.apply(name, key, shape, slopes, *parameters)
+        else:
+            members = []
+            for k in range(info.batch_size):
+                own = [
+                    x if at is None else x.select(at, k) for x, at in zip(parameters, in_dims[4:])
+                ]
+                members.append(_Draw.apply(name, key, shape, slopes, *own))
+            results = tuple(map(torch.stack, zip(*members)))
+        return results, (0,) * len(results)
+
+
+@torch.compiler.allow_in_graph  # type: ignore[untyped-decorator]
+def _keyed(name: str, key: Tensor, shape: Sequence[int], *parameters: Tensor) -> Tensor:
+    if len(parameters) > 1:
+        device = _operators.check_devices(LAWS[name].parameters, parameters)
+        parameters = tuple(x.to(device) for x in parameters)
+    if not is_differentiated(parameters):
+        return _run(name, key, shape, parameters, 0)[0]
+    slopes = 0 if LAWS[name].discrete else len(parameters)
+    return _Draw.apply(name, key, torch.Size(shape), slopes, *parameters)[0]
+
+
+def draw(
+    name: str, shape: Sequence[int], generator: torch.Generator | None, *parameters: Tensor
+) -> Tensor:
+    """Draws of the generator's sampler `name`, in the last parameter's dtype or else int64.
+
+    The key is a tensor, so that the operator is pure and PyTorch's seeds and checkpoints govern it.
+    """
+    if not parameters[-1].is_floating_point():
+        wrong = parameters[-1].dtype
+        raise TypeError(f"{LAWS[name].parameters[-1]} must have a floating dtype, not {wrong}")
+    if generator is None:
+        key = torch.randint(2**62, (2,), device="cpu")
+    else:
+        key = torch.randint(2**62, (2,), generator=generator, device=generator.device).cpu()
+    return _keyed(name, key, tuple(shape), *parameters)

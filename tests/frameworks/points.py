@@ -1,0 +1,73 @@
+"""Where the adapters are tested: inside each function's domain, and at its edges."""
+
+from math import inf
+
+from reparam import _core
+from reparam._derivatives import formula
+
+UNIT = [0.1, 0.45, 0.6]
+BY_ARGUMENT = {
+    "a": [0.3, 2.5, 40.0],
+    "b": [1.7, 0.6, 25.0],
+    "p": UNIT,
+    "k": [0.0, 2.0, 3.0],
+    "n": [3.0, 4.0, 5.0],
+    "s": [1.5, 2.0, 7.0],
+    "low": [-3.0, 0.2, 9.0],
+    "high": [-1.0, 0.7, 11.0],
+    "to": [0.0, 0.0, 0.0],
+}
+ARGUMENTS = {row[0]: row[1] for row in _core.functions()}
+
+
+def point(name):
+    unit = "beta" in name or name in ("asin", "acos", "atanh", "erfinv", "erfcinv")
+    x = UNIT if unit else [1.2, 3.0, 7.0] if name == "acosh" else [0.2, 3.1, 7.3]
+    return [BY_ARGUMENT.get(argument, x) for argument in ARGUMENTS[name]]
+
+
+def differentiable(name):
+    """The numbers of the arguments that have a derivative."""
+    numbers = []
+    for number in range(len(ARGUMENTS[name])):
+        try:
+            formula(name, number)
+        except NotImplementedError:
+            continue
+        numbers.append(number)
+    return numbers
+
+
+SMOOTH = [name for name in ARGUMENTS if not name.startswith("is") and differentiable(name)]
+
+# A function, its arguments, and the limit of its derivative in each (None: not checked).
+EDGES = [
+    ("gammainc", (2.0, 0.0), (0, 0)),
+    ("gammainc", (1.0, 0.0), (0, 1)),
+    ("gammainc", (0.5, 0.0), (0, inf)),
+    ("gammaincc", (2.0, inf), (0, 0)),
+    ("log_gammainc", (2.0, 0.0), (-inf, inf)),
+    ("log_gammaincc", (2.0, inf), (inf, -1)),
+    ("log_gammaincc", (2.0, 0.0), (0, 0)),
+    ("gammaincinv", (2.0, 0.0), (0, inf)),
+    ("betainc", (2.0, 1.0, 1.0), (0, 0, 2)),
+    ("betainc", (1.0, 3.0, 0.0), (0, 0, 3)),
+    ("log_betainc", (2.0, 3.0, 0.0), (-inf, None, inf)),
+    ("log_betaincc", (2.0, 3.0, 1.0), (None, -inf, -inf)),
+    ("betaincinv", (2.0, 3.0, 1.0), (0, 0, inf)),
+    ("gamma_logpdf", (0.0, 1.0), (-1, -inf)),
+    ("beta_logpdf", (0.0, 1.0, 3.0), (-2, -inf, 1 / 3)),
+    ("poisson_logpmf", (0.0, 0.0), (None, -1)),
+    ("binom_logpmf", (0.0, 5.0, 0.0), (None, None, -5)),
+    ("binom_logpmf", (5.0, 5.0, 1.0), (None, None, 5)),
+    ("nbinom_logpmf", (0.0, 5.0, 1.0), (None, 0, 5)),
+    ("log_ndtr_diff", (-inf, inf), (0, 0)),
+    ("log_ndtr", (-inf,), (inf,)),
+    ("log_ndtr", (inf,), (0,)),
+    ("ndtri", (0.0,), (inf,)),
+    ("erfcx", (inf,), (0,)),
+    ("i1", (0.0,), (0.5,)),
+    ("i0e", (inf,), (0,)),
+    ("tanh", (inf,), (0,)),
+    ("asin", (1.0,), (inf,)),
+]

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+from reparam import special
+
+from .points import ARGUMENTS, EDGES, SMOOTH, differentiable, point
+
+torch = pytest.importorskip("torch")
+rt = pytest.importorskip("reparam.torch")
+# PyTorch's own tracing and opcheck warn.
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::DeprecationWarning", "ignore::FutureWarning", "ignore:The .grad attribute"
+)
+
+
+def leaves(name):
+    return [
+        torch.tensor(x, dtype=torch.float64, requires_grad=k in differentiable(name))
+        for k, x in enumerate(point(name))
+    ]
+
+
+@pytest.mark.parametrize("name", ARGUMENTS)
+@pytest.mark.parametrize("dtype", ["float64", "float32", "float16", "bfloat16"])
+def test_values_have_the_ufuncs_bits(name, dtype):
+    pytest.importorskip("ml_dtypes")
+    tensors = [torch.tensor(x, dtype=getattr(torch, dtype)) for x in point(name)]
+    expected = getattr(special, name)(*(x.double().numpy().astype(dtype) for x in tensors))
+    got = getattr(rt, name)(*tensors)
+    assert str(got.dtype) == f"torch.{expected.dtype}"
+    np.testing.assert_array_equal(got.double(), expected.astype(float))
+
+
+@pytest.mark.parametrize("name", SMOOTH)
+def test_gradients(name):
+    f, arguments = getattr(rt, name), leaves(name)
+    assert torch.autograd.gradcheck(f, arguments, check_forward_ad=True)
+    if len(arguments) == 1 and not name.endswith("_grad"):
+        assert torch.autograd.gradgradcheck(f, arguments, check_fwd_over_rev=True)
+    elif "grad" not in name and ARGUMENTS[name][-1] in ("x", "p", "q"):
+        fixed = [x.detach() for x in arguments[:-1]]
+        assert torch.autograd.gradgradcheck(lambda x: f(*fixed, x), arguments[-1:])
+
+
+@pytest.mark.parametrize("name", SMOOTH)
+def test_opcheck(name):
+    checks = ["test_schema", "test_autograd_registration", "test_faketensor"]
+    if name in ("erf", "betainc"):
+        checks.append("test_aot_dispatch_dynamic")
+    torch.library.opcheck(torch.ops.reparam.evaluate, (name, leaves(name)), test_utils=checks)
+
+
+@pytest.mark.parametrize(("name", "arguments", "limits"), EDGES)
+def test_gradients_at_the_edges_are_limits(name, arguments, limits):
+    tensors = [torch.tensor(x, requires_grad=y is not None) for x, y in zip(arguments, limits)]
+    getattr(rt, name)(*tensors).backward()
+    assert [None if x.grad is None else x.grad.item() for x in tensors] == pytest.approx(limits)
+
+
+@pytest.mark.parametrize("name", ["i1", "i1e"])
+def test_bessel_curvature_near_zero(name):
+    x = torch.tensor([-0.021, -0.019, 1e-3, 0.019, 0.021], dtype=torch.float64, requires_grad=True)
+    assert torch.autograd.gradgradcheck(getattr(rt, name), [x], atol=1e-9, rtol=1e-7)
+
+
+def test_float32_gradients_survive_a_far_tail():
+    a, x = torch.tensor(2.0, requires_grad=True), torch.tensor(1e7, requires_grad=True)
+    rt.log_gammaincc(a, x).backward()
+    assert x.grad.item() == pytest.approx(-1, rel=1e-6)
+
+
+@pytest.mark.parametrize("outer", [torch.func.jacfwd, torch.func.jacrev])
+@pytest.mark.parametrize("inner", [torch.func.jacfwd, torch.func.jacrev])
+def test_nested_transforms_are_right_or_raise(outer, inner):
+    x = torch.tensor(0.7, dtype=torch.float64)
+    assert outer(inner(rt.gammaln))(x) == rt.trigamma(x)
+    assert outer(inner(rt.exp))(x) == rt.exp(x)
+    with pytest.raises(NotImplementedError, match="gammainc_grad_a in a"):
+        outer(inner(lambda a: rt.gammainc(a, 2.0)))(x)
+
+
+def test_broadcasting_strides_and_vmap():
+    a = torch.rand(3, 4, dtype=torch.float64).add(1).T.requires_grad_()
+    x = torch.rand(2, 1, 1, dtype=torch.float64).add(1).requires_grad_()
+    assert torch.autograd.gradcheck(rt.gammainc, (a, x), check_forward_ad=True)
+    mapped = torch.func.vmap(rt.gammainc, (1, None))(a, x)
+    assert torch.equal(mapped, torch.stack([rt.gammainc(column, x) for column in a.T]))
+    assert rt.gammainc(torch.empty(0, 2), 1).shape == (0, 2)
+
+
+def test_promotion():
+    assert rt.gammainc(2, torch.ones(2).half()).dtype == torch.float16
+    assert rt.gammainc(torch.tensor(2.0).double(), torch.ones(2)).dtype == torch.float32
+    assert rt.gammainc(torch.ones(2).double(), torch.ones(2)).dtype == torch.float64
+    assert rt.gammaln(torch.arange(3)).dtype == rt.gammaln(2).dtype == torch.float32
+    assert rt.isnan(torch.tensor([1.0, torch.nan], requires_grad=True)).tolist() == [False, True]
+
+
+def test_compile_and_autocast():
+    def loss(a, x):
+        return rt.log_gammaincc(a, x @ x).sum() + rt.betainc(2, a, 0.5).sum()
+
+    a, x = torch.tensor([0.5, 3.0], requires_grad=True), torch.rand(2, 2)
+    compiled = torch.compile(loss, fullgraph=True, backend="aot_eager", dynamic=True)
+    (expected,) = torch.autograd.grad(loss(a, x), a)
+    assert torch.equal(torch.autograd.grad(compiled(a, x), a)[0], expected)
+    with torch.autocast("cpu"):
+        (rough,) = torch.autograd.grad(loss(a, x), a)
+    assert torch.allclose(rough, expected, atol=0.05)
+
+
+def test_errors():
+    with pytest.raises(RuntimeError, match="a is on cpu and x is on meta"):
+        rt.gammainc(torch.ones(2), torch.ones(2, device="meta"))
+    with pytest.raises(RuntimeError, match="must match the size"):
+        rt.gammainc(torch.ones(2), torch.ones(3))
+    with pytest.raises(TypeError, match="x must have a real dtype"):
+        rt.erf(torch.ones(2, dtype=torch.complex64))
+    with pytest.raises(TypeError, match="x must be a tensor"):
+        rt.erf("1")
+    with pytest.raises(TypeError, match=r"takes \(a, x\)"):
+        rt.gammainc(1)
