@@ -50,7 +50,7 @@ VALUES = {
     ],
     "zeta": [(1, 2, inf), (0.5, 2, nan), (2, 0, inf), (2, inf, 0), (inf, 1, 1), (2, -1.5, nan)],
     "zeta_grad_s": [(1, 2, -inf), (2, 0, inf), (0.5, 1, nan)],
-    "betaln": [(0, 1, inf), (1, 0, inf), (inf, 1, -inf), (0, inf, nan), (-1.5, 1, nan)],
+    "betaln": [(1, 1, 0), (0, 1, inf), (1, 0, inf), (inf, 1, -inf), (0, inf, nan), (-1.5, 1, nan)],
     "betaln_grad_a": [(0, 1, -inf), (1, 0, -0.0), (inf, 1, -0.0), (1, inf, -inf), (-1, 1, nan)],
     "i0": [(0, 1), (-inf, inf)],
     "i1": [(-0.0, -0.0), (-inf, -inf)],

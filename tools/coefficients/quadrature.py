@@ -7,7 +7,7 @@ from flint import arb, ctx
 from . import fit, rust
 
 # The long rule integrates a Gaussian over 40 powers of e; the short one, over a half.
-RULES = {"LONG_RULE": 26, "SHORT_RULE": 9}
+RULES = {"LONG_RULE": 32, "SHORT_RULE": 9}
 
 
 def items() -> Iterator[str]:

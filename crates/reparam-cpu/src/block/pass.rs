@@ -33,7 +33,7 @@ pub fn run<S: Stage<N, M>, const N: usize, const M: usize>(
 ) {
     dispatch!(
         set,
-        L => by_vectors(L::WIDTH, whole_vectors::<L, { L::WIDTH }, S, N, M>, inputs, outputs),
+        L => by_vectors(L::WIDTH, S::whole_vectors::<L, { L::WIDTH }>, inputs, outputs),
         by_elements(call_stage::<S, N, M>, inputs, outputs)
     );
 }
@@ -84,38 +84,46 @@ fn by_vectors<const N: usize, const M: usize>(
     }
 }
 
-/// An input that is one vector long stands for all.
-fn whole_vectors<L, const WIDTH: usize, S, const N: usize, const M: usize>(
-    inputs: [&[f64]; N],
-    outputs: [&mut [f64]; M],
-) where
-    L: Vector + Lanes,
-    S: Stage<N, M>,
-{
-    L::enabled(
-        #[inline(always)]
-        move || {
-            // No bounds check may be left in the loop: the compiler would sink the arithmetic past
-            // it, away from the loads, and run out of registers.
-            let count = outputs[0].len() / WIDTH;
-            let inputs = inputs.map(|input| input.as_chunks::<WIDTH>().0);
-            let outputs = outputs.map(|output| output.as_chunks_mut::<WIDTH>().0);
-            for k in 0..N {
-                assert!(!inputs[k].is_empty());
-            }
-            for k in 0..M {
-                assert!(outputs[k].len() == count);
-            }
-            for index in 0..count {
-                let mut values = [Real::splat(0.0); N];
-                for k in 0..N {
-                    values[k] = Real(L::load(&inputs[k][index.min(inputs[k].len() - 1)]));
-                }
-                let results = S::eval::<L>(values);
-                for k in 0..M {
-                    L::store(results[k].0, &mut outputs[k][index]);
-                }
-            }
-        },
+/// As a method of the stage, the loop is compiled with the stage's own module, so a build can use
+/// many cores.
+trait Loop<const N: usize, const M: usize> {
+    /// An input that is one vector long stands for all.
+    fn whole_vectors<L: Vector + Lanes, const WIDTH: usize>(
+        inputs: [&[f64]; N],
+        outputs: [&mut [f64]; M],
     );
+}
+
+impl<S: Stage<N, M>, const N: usize, const M: usize> Loop<N, M> for S {
+    fn whole_vectors<L: Vector + Lanes, const WIDTH: usize>(
+        inputs: [&[f64]; N],
+        outputs: [&mut [f64]; M],
+    ) {
+        L::enabled(
+            #[inline(always)]
+            move || {
+                // No bounds check may be left in the loop: the compiler would sink the arithmetic past
+                // it, away from the loads, and run out of registers.
+                let count = outputs[0].len() / WIDTH;
+                let inputs = inputs.map(|input| input.as_chunks::<WIDTH>().0);
+                let outputs = outputs.map(|output| output.as_chunks_mut::<WIDTH>().0);
+                for k in 0..N {
+                    assert!(!inputs[k].is_empty());
+                }
+                for k in 0..M {
+                    assert!(outputs[k].len() == count);
+                }
+                for index in 0..count {
+                    let mut values = [Real::splat(0.0); N];
+                    for k in 0..N {
+                        values[k] = Real(L::load(&inputs[k][index.min(inputs[k].len() - 1)]));
+                    }
+                    let results = S::eval::<L>(values);
+                    for k in 0..M {
+                        L::store(results[k].0, &mut outputs[k][index]);
+                    }
+                }
+            },
+        );
+    }
 }

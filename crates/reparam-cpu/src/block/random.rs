@@ -46,10 +46,20 @@ impl<'a> Block<'a> {
         [a, b]
     }
 
+    /// Two buffers with the words of the listed counters.
+    fn listed(&mut self, tag: u64, list: usize) -> [usize; 2] {
+        let [(a, mut low), (b, mut high)] = [(); 2].map(|()| self.scratch.take());
+        let (indices, count) = (self.scratch.get(list), self.len);
+        dispatch!(self.set, L => encrypt_listed::<L>(self.key, tag, indices, count, [&mut low, &mut high]));
+        self.scratch.put(a, low);
+        self.scratch.put(b, high);
+        [a, b]
+    }
+
     pub(super) fn own_words(&mut self, stream: u8, block: u8) -> [Column<'a>; 2] {
         let tag = philox::tag(self.attempt, stream, block);
         match self.elements {
-            Elements::Listed(list) => self.map(philox::Block, self.counter(tag, list)),
+            Elements::Listed(list) => self.listed(tag, list).map(Column::Buffer),
             Elements::From(first) => self.consecutive(tag, first, self.len).map(Column::Buffer),
             Elements::Unused => panic!("a sampler was run without a key"),
         }
@@ -105,6 +115,28 @@ fn encrypt<L: Vector + Lanes>(
                 L::store(words[0].as_real().0, low);
                 L::store(words[1].as_real().0, high);
                 index = index + L::WIDTH as u64;
+            }
+        },
+    );
+}
+
+fn encrypt_listed<L: Vector + Lanes>(
+    key: Key,
+    tag: u64,
+    indices: &[f64; BLOCK],
+    count: usize,
+    [low, high]: [&mut [f64; BLOCK]; 2],
+) {
+    L::enabled(
+        #[inline(always)]
+        move || {
+            let philox = Philox::<L>::new(Bits::splat(key.key));
+            let (tag, spare) = (Bits::splat(tag), Bits::splat(key.spare.into()));
+            for start in (0..count.min(BLOCK)).step_by(L::WIDTH) {
+                let index = Bits(L::to_bits(L::load(&indices[start..])));
+                let words = philox.encrypt([tag, index, spare, index >> 32]);
+                L::store(words[0].as_real().0, &mut low[start..]);
+                L::store(words[1].as_real().0, &mut high[start..]);
             }
         },
     );

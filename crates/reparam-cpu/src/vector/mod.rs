@@ -14,7 +14,7 @@ mod scalar;
 #[cfg(test)]
 mod tests;
 
-use reparam_kernels::lanes::{Arithmetic, Real, Table};
+use reparam_kernels::lanes::{Arithmetic, Lanes, Real, Table};
 use reparam_kernels::plan::Stage;
 
 #[cfg(target_arch = "x86_64")]
@@ -47,17 +47,20 @@ pub trait Vector: Arithmetic + 'static {
     fn enabled<R>(body: impl FnOnce() -> R) -> R;
 }
 
-/// The one copy of a stage that subroutine calls share.
-#[inline(never)]
-fn out_of_line<L, S, const N: usize, const M: usize>(inputs: [Real<L>; N]) -> [Real<L>; M]
-where
-    L: Vector + reparam_kernels::lanes::Lanes,
-    S: Stage<N, M>,
-{
-    L::enabled(
-        #[inline(always)]
-        || S::eval(inputs),
-    )
+/// The one copy of a stage that subroutine calls share. As a method of the stage, it is compiled
+/// with the stage's own module.
+trait Subroutine<const N: usize, const M: usize> {
+    fn out_of_line<L: Vector + Lanes>(inputs: [Real<L>; N]) -> [Real<L>; M];
+}
+
+impl<S: Stage<N, M>, const N: usize, const M: usize> Subroutine<N, M> for S {
+    #[inline(never)]
+    fn out_of_line<L: Vector + Lanes>(inputs: [Real<L>; N]) -> [Real<L>; M] {
+        L::enabled(
+            #[inline(always)]
+            || S::eval(inputs),
+        )
+    }
 }
 
 /// The entries that one lane looks up.

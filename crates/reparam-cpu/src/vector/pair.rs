@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use reparam_kernels::lanes::{Arithmetic, Lanes, Mask, Real, Table, Values};
 use reparam_kernels::plan::Stage;
 
-use super::{MAX_WIDTH, Scalar, Vector, methods, out_of_line};
+use super::{MAX_WIDTH, Scalar, Subroutine, Vector, methods};
 
 /// Two vectors of type `V`.
 #[derive(Clone, Copy)]
@@ -186,6 +186,6 @@ impl<V: Vector> Lanes for Pair<V> {
     fn call<S: Stage<N, M>, const N: usize, const M: usize>(
         inputs: [Real<Self>; N],
     ) -> [Real<Self>; M] {
-        out_of_line::<Self, S, N, M>(inputs)
+        S::out_of_line(inputs)
     }
 }

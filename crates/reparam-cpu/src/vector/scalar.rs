@@ -3,7 +3,7 @@
 use reparam_kernels::lanes::{Arithmetic, Lanes, Mask, Real, Table, Values};
 use reparam_kernels::plan::Stage;
 
-use super::{Vector, methods, out_of_line, window};
+use super::{Subroutine, Vector, methods, window};
 
 /// One lane. With `FMA`, its code is compiled for an x86 CPU that has the fused instruction;
 /// without, `mul_add` there is a library call with the same result.
@@ -139,6 +139,6 @@ impl<const FMA: bool> Lanes for Scalar<FMA> {
     fn call<S: Stage<N, M>, const N: usize, const M: usize>(
         inputs: [Real<Self>; N],
     ) -> [Real<Self>; M] {
-        out_of_line::<Self, S, N, M>(inputs)
+        S::out_of_line(inputs)
     }
 }

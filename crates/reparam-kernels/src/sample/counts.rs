@@ -56,12 +56,11 @@ fn invert<L: Lanes>(
     let start = [Real::splat(0.0), mass_of_zero, unit(word) - mass_of_zero];
     let [k, _, rest] =
         repeat_while!(start, |[k, _, rest]| rest.ge(0.0) & k.lt(80.0), |[k, mass, rest]| {
-            // Past the last trial the factor is 0 but for rounding, and `step / 2` tells which.
-            let factor = (-k).mul_add(step, first);
-            let mass = mass * factor.gt(step * 0.5).select(factor, 0.0);
+            let mass = mass * (-k).mul_add(step, first);
             [k + 1.0, mass, rest.mul_add(k + 1.0, -mass)]
         });
-    rest.lt(0.0).select(k, NAN)
+    // Past the last trial the masses are 0 only up to rounding.
+    (rest.lt(0.0) & ((k - 0.5) * step).le(first)).select(k, NAN)
 }
 stage!(pub Invert = invert(mass_of_zero, first, step, word) -> 1);
 

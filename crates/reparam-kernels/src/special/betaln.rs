@@ -29,6 +29,8 @@ fn unordered<L: Lanes>(first: Real<L>, second: Real<L>) -> Real<L> {
     );
     let log_sum = log1p(ratio, Double);
     let result = (0.5 - b).mul_add(log_sum, a.mul_add(log_ratio - log_sum, log_factors));
+    // B(1, b) = 1/b, which gives the root at (1, 1) exactly.
+    let result = branch!(a.eq(1.0) | b.eq(1.0), 0.0 - Log(Double).call([a * b])[0], result);
     let finite = b.lt(INFINITY);
     let at_zero = (a.eq(0.0) & finite).select(INFINITY, NAN);
     a.gt(0.0).select(finite.select(result, -b), at_zero)
