@@ -183,6 +183,20 @@ def test_a_copy_or_pickle_carries_on_from_the_same_place():
     assert len({(twin.random(), twin.spawn(1)[0].random()) for twin in twins}) == 1
 
 
+def test_a_pickle_of_format_1_opens_whole():
+    saved = (
+        "8002637265706172616d2e72616e646f6d0a47656e657261746f720a7100298171017d710258060000005f73"
+        "746174657103635f636f646563730a656e636f64650a7104582900000001000000c2bf676f0c7fc385c2bb78"
+        "3ac28d2b46193bc29d1001000000000000000200000000000000710558060000006c6174696e317106867107"
+        "52710873622e"
+    )
+    made_now = default_rng([1, 2**70])
+    made_now.random(), made_now.spawn(2)
+    for rng in (pickle.loads(bytes.fromhex(saved)), made_now):
+        assert rng.random() == 0.9106910762331295
+        assert rng.spawn(1)[0].standard_gamma(2.5) == 3.1158107049683164
+
+
 def test_threads_that_share_a_generator_take_each_call_once():
     shared, alone = default_rng(1), default_rng(1)
     with ThreadPoolExecutor(8) as pool:
