@@ -37,7 +37,7 @@ SIZE, DTYPE = OPTIONS.size, np.dtype(OPTIONS.dtype)
 # A contender that takes this many seconds gets one turn after its first.
 SLOW = 0.2
 
-TORCH_NAMES = {
+TORCH_NAMES: dict[str, Any] = {
     "gamma_sample_grad": torch._standard_gamma_grad,
     "beta_sample_grad_a": lambda a, b, x: torch._dirichlet_grad(x, a, a + b) * (1 - x),
     "trigamma": lambda x: torch.polygamma(1, x),

@@ -65,7 +65,7 @@ def polygamma_unit(n: arb, x: arb) -> arb:
 
 def zeta(s: arb, q: arb) -> arb:
     if s > q and s > 50:  # the terms fall quickly, and Arb's own method loses its way
-        return sum((q + k) ** -s for k in range(200))
+        return sum(((q + k) ** -s for k in range(200)), arb(0))
     return s.zeta(q)
 
 

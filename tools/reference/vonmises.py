@@ -1,12 +1,13 @@
 """The pathwise gradient of a von Mises draw, by Arb's rigorous integration."""
 
 import numpy as np
-from flint import acb, arb
+from flint import acb, arb, ctx
 
 from .exact import Reference
 from .inputs import Array, Inputs
 
 
+@ctx.extraprec(200)
 def vonmises_sample_grad(kappa: arb, x: arb) -> arb:
     """Minus the derivative of the distribution function in kappa, over the density."""
     mean = kappa.bessel_i(1, scaled=True) / kappa.bessel_i(0, scaled=True)
@@ -22,7 +23,7 @@ def vonmises_sample_grad(kappa: arb, x: arb) -> arb:
         cosine = (size + length * w).cos()
         return (cosine - mean) * (kappa + 1) * (kappa * (cosine - level)).exp()
 
-    integral = acb.integral(integrand, 0, 1, rel_tol=2.0**-85, abs_tol=2.0**-100)
+    integral = acb.integral(integrand, 0, 1, rel_tol=2.0**-85, abs_tol=2.0**-200, eval_limit=20_000)
     return integral.real * length / (kappa + 1) * angle.sgn()
 
 
