@@ -95,7 +95,14 @@ torch.library.register_fake("reparam::evaluate", _empty_value, lib=_LIBRARY)
 torch.library.register_fake("reparam::draw", _empty_draws, lib=_LIBRARY)
 
 evaluate = torch.ops.reparam.evaluate.default
-draw = torch.ops.reparam.draw.default
+
+
+def draw(name: str, key: Tensor, parameters: Sequence[Tensor], *rest: Any) -> list[Tensor]:
+    """The operator. Where nothing traces it, this skips the dispatcher, which is slow."""
+    plain = all(type(x) in (Tensor, torch.nn.Parameter) for x in (key, *parameters))
+    if plain and parameters[0].is_cpu and not torch._C._len_torch_dispatch_stack():
+        return _draw(name, key, parameters, *rest)
+    return torch.ops.reparam.draw.default(name, key, parameters, *rest)
 
 
 def batch_first(tensors: Sequence[Tensor], axes: Sequence[int | None], rank: int) -> list[Tensor]:

@@ -1,6 +1,7 @@
 """Draws with pathwise gradients, keyed from PyTorch's own generator."""
 
 from collections.abc import Sequence
+from inspect import signature
 from typing import Any, NoReturn
 
 import torch
@@ -130,6 +131,10 @@ class _Draw(torch.autograd.Function):
                 members.append(_Draw.apply(name, key, shape, slopes, *own))
             results = tuple(map(torch.stack, zip(*members)))
         return results, (0,) * len(results)
+
+
+# PyTorch would work this out at every call.
+vars(_Draw.forward)["__signature__"] = signature(_Draw.forward)
 
 
 @torch.compiler.allow_in_graph  # type: ignore[untyped-decorator]
