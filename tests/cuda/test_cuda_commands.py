@@ -31,7 +31,7 @@ def run(mock_path, tmp_path):
 
 def test_check_passes_from_a_cold_a_warm_and_a_damaged_cache(run, tmp_path):
     def check(**changes):
-        done = run("check", "exp", "--size", "50", "--device", "1", **changes)
+        done = run("check", "erf", "--size", "50", "--device", "1", **changes)
         assert done.returncode == 0, done.stderr
         assert "1 of 1 have the CPU's bits" in done.stdout
 
@@ -47,7 +47,7 @@ def test_check_passes_from_a_cold_a_warm_and_a_damaged_cache(run, tmp_path):
 def test_check_reports_a_wrong_bit(driver, monkeypatch, capsys):
     to_numpy = DeviceArray.to_numpy
     monkeypatch.setattr(DeviceArray, "to_numpy", lambda x: np.nextafter(to_numpy(x), 0))
-    assert main(["check", "log", "random", "--size", "10"]) == 1
+    assert main(["check", "erf", "random", "--size", "10"]) == 1
     assert capsys.readouterr().out.count("DIFFERS") == 2
 
 

@@ -37,20 +37,20 @@ impl<'a> Block<'a> {
         [bits(self.key.key), bits(self.key.spare.into()), bits(tag), Column::Buffer(list)]
     }
 
-    /// Two buffers with the words of `count` consecutive counters.
-    fn consecutive(&mut self, tag: u64, first: u64, count: usize) -> [usize; 2] {
+    /// Two buffers with the words of `count` counters.
+    fn blocks(&mut self, tag: u64, elements: Elements, count: usize) -> [usize; 2] {
         let [(a, mut low), (b, mut high)] = [(); 2].map(|()| self.scratch.take());
-        dispatch!(self.set, L => encrypt::<L>(self.key, tag, first, count, [&mut low, &mut high]));
-        self.scratch.put(a, low);
-        self.scratch.put(b, high);
-        [a, b]
-    }
-
-    /// Two buffers with the words of the listed counters.
-    fn listed(&mut self, tag: u64, list: usize) -> [usize; 2] {
-        let [(a, mut low), (b, mut high)] = [(); 2].map(|()| self.scratch.take());
-        let (indices, count) = (self.scratch.get(list), self.len);
-        dispatch!(self.set, L => encrypt_listed::<L>(self.key, tag, indices, count, [&mut low, &mut high]));
+        let (key, words) = (self.key, [&mut **low, &mut **high]);
+        match elements {
+            Elements::From(first) => {
+                dispatch!(self.set, L => encrypt::<L>(key, tag, first, count, words))
+            }
+            Elements::Listed(list) => {
+                let indices = self.scratch.get(list);
+                dispatch!(self.set, L => encrypt_listed::<L>(key, tag, indices, count, words));
+            }
+            Elements::Unused => panic!("a sampler was run without a key"),
+        }
         self.scratch.put(a, low);
         self.scratch.put(b, high);
         [a, b]
@@ -58,11 +58,7 @@ impl<'a> Block<'a> {
 
     pub(super) fn own_words(&mut self, stream: u8, block: u8) -> [Column<'a>; 2] {
         let tag = philox::tag(self.attempt, stream, block);
-        match self.elements {
-            Elements::Listed(list) => self.listed(tag, list).map(Column::Buffer),
-            Elements::From(first) => self.consecutive(tag, first, self.len).map(Column::Buffer),
-            Elements::Unused => panic!("a sampler was run without a key"),
-        }
+        self.blocks(tag, self.elements, self.len).map(Column::Buffer)
     }
 
     pub(super) fn shared_word(&mut self, stream: u8) -> Column<'a> {
@@ -75,7 +71,8 @@ impl<'a> Block<'a> {
             Elements::Unused => panic!("a sampler was run without a key"),
         };
         let skip = first as usize % 2;
-        let [even, odd] = self.consecutive(tag, first / 2, (skip + self.len).div_ceil(2));
+        let [even, odd] =
+            self.blocks(tag, Elements::From(first / 2), (skip + self.len).div_ceil(2));
         Column::Buffer(self.filled(|block, words| {
             let (even, odd) = (block.scratch.get(even), block.scratch.get(odd));
             let (a, b) = if skip == 0 { (&even[..], &odd[..]) } else { (&odd[..], &even[1..]) };
