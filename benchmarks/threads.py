@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 
 import numpy as np
-
 import reparam
 
 SIZE = 4_000_000
