@@ -78,6 +78,15 @@ def test_an_even_function_is_exactly_even(name):
     assert same_bits(f(-values), f(values))
 
 
+def test_any_bit_pattern_inside_the_domain_gives_a_number():
+    a, b = abs(ANY_BITS[np.isfinite(ANY_BITS)][:19_000]).reshape(2, -1)
+    results = [f(a, b) for f in (sp.gamma_sample_grad, sp.vonmises_sample_grad, sp.betaln_grad_a)]
+    results += [sp.betaln(a, b), sp.zeta(1 + a, b), sp.zeta_grad_s(1 + a, b)]
+    results += [sp.polygamma(np.floor(a), b), sp.log_ndtr(-a), sp.erfcx(-a), sp.gamma(a)]
+    results += [f(a - 1j * b) for f in (sp.exp, sp.log, sp.sin, sp.tan, sp.acos, sp.atanh)]
+    assert not np.isnan(results).any()
+
+
 def test_betaln_is_exactly_symmetric():
     assert same_bits(sp.betaln(x, y), sp.betaln(y, x))
 

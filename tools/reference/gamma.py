@@ -88,7 +88,8 @@ def pairs(x: Inputs) -> list[tuple[Array, Array]]:
     def any_size() -> Array:
         return x.mix(x.spread(), x.spread(0.01, 300), x.among(x.seams([1 / 16, 128])))
 
-    return [(any_size(), any_size()) for _ in range(3)] + [(x.even(0, 1), x.spread(1, 1e30))]
+    lopsided = [(x.even(0, 1), x.spread(1, 1e30)), (x.spread(1e-12, 9), x.spread(high=x.tiny))]
+    return [(any_size(), any_size()) for _ in range(3)] + lopsided
 
 
 REFERENCES = {

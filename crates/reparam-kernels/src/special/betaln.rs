@@ -60,7 +60,9 @@ fn difference<L: Lanes>(a: Real<L>, b: Real<L>) -> Real<L> {
         let shift = (STEPS - 1) as f64 - k;
         sum + half_b / (shift.mul_add(0.5, half_a) + half_b) / (a + shift)
     });
-    let first = a.lt(1.0).select(b / (a + b), half_b / (half_a + half_b)) / a;
+    // A subnormal share would lose bits that a small `a` then magnifies.
+    let lift = b.lt(a * pow2(-900)).select(pow2(200), 1.0);
+    let first = a.lt(1.0).select(b * lift / (a + b), half_b * lift / (half_a + half_b)) / a / lift;
     let limit = b.eq(INFINITY).select(a.lt(INFINITY).select(INFINITY, NAN), sum + first.abs());
     (a.ge(0.0) & b.ge(0.0)).select(-limit, NAN)
 }
