@@ -1,10 +1,17 @@
 """The elementary functions."""
 
+from collections.abc import Callable
+
 import numpy as np
 from flint import arb
 
 from .exact import Reference
 from .inputs import Array, Inputs
+
+
+def below_powers(x: Inputs, inverse: Callable[[Array], Array], powers: list[float]) -> Array:
+    """Where the result is just below a power of two, and a partial sum may be just above."""
+    return inverse(x.among(powers) * (1 - x.spread(1e-5, 0.03)))
 
 
 def exponents(x: Inputs) -> list[Array]:
@@ -16,7 +23,13 @@ def exponents(x: Inputs) -> list[Array]:
 
 def positives(x: Inputs) -> list[Array]:
     seams = [x.tiny, *(2.0 ** (np.arange(-8, 8) / 2))]
-    return [x.spread(), x.even(0, 4), x.close_to([1]), x.seams(seams)]
+    return [
+        x.spread(),
+        x.even(0, 4),
+        x.close_to([1]),
+        x.seams(seams),
+        below_powers(x, np.exp, [1, 2, 4]),
+    ]
 
 
 def angles(x: Inputs) -> list[Array]:
@@ -28,7 +41,13 @@ def angles(x: Inputs) -> list[Array]:
 
 def units(x: Inputs) -> list[Array]:
     small, seams = x.signed(x.spread(high=1)), x.seams([-0.5, 0.5, 2.0**-28])
-    return [x.even(-1, 1), small, x.signed(1 - x.spread(x.eps, 1)), seams]
+    return [
+        x.even(-1, 1),
+        small,
+        x.signed(1 - x.spread(x.eps, 1)),
+        seams,
+        below_powers(x, np.sin, [1]),
+    ]
 
 
 def reals(x: Inputs) -> list[Array]:

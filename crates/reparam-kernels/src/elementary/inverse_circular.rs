@@ -18,7 +18,8 @@ fn arc<L: Lanes>(size: Real<L>, p: impl Precision) -> (Mask<L>, Real<L>, Real<L>
 #[inline(always)]
 pub fn asin<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let (direct, s, rest) = arc(x.abs(), p);
-    let reflected = s.mul_add(-2.0, HALF_PI[0]) + rest.mul_add(-2.0, HALF_PI[1]);
+    let leading = Wide::ordered_sum(HALF_PI[0], s * -2.0);
+    let reflected = leading.high + rest.mul_add(-2.0, leading.low + HALF_PI[1]);
     direct.select(s + rest, reflected).flip_sign(x)
 }
 stage!(pub Asin<P> = asin(x) -> 1);

@@ -24,7 +24,10 @@ fn reduce<L: Lanes>(x: Real<L>) -> [Real<L>; 2] {
 fn assemble<L: Lanes>([k, f, s]: [Real<L>; 3], extra: Real<L>, p: impl Precision) -> Real<L> {
     let square = s * s;
     let tail = fit!(square, p, ATANH_TAIL_DOUBLE, ATANH_TAIL_SINGLE);
-    k.mul_add(LN_2[0], f) + s.mul_add(square.mul_add(tail, -f), extra)
+    let leading = k.mul_add(LN_2[0], f);
+    // Just above a power of two, its rounding would be a whole ULP of a result just below.
+    let extra = if p.is_single() { extra } else { extra + (k.mul_add(LN_2[0], -leading) + f) };
+    leading + s.mul_add(square.mul_add(tail, -f), extra)
 }
 
 /// `ln(x 2^shift)` for a positive normal `x`.
