@@ -43,10 +43,7 @@ def test_gradients(name):
 
 @pytest.mark.parametrize("name", SMOOTH)
 def test_opcheck(name):
-    checks = ["test_schema", "test_autograd_registration", "test_faketensor"]
-    if name in ("erf", "betainc"):
-        checks.append("test_aot_dispatch_dynamic")
-    torch.library.opcheck(torch.ops.reparam.evaluate, (name, leaves(name)), test_utils=checks)
+    torch.library.opcheck(torch.ops.reparam.evaluate, (name, leaves(name)))
 
 
 @pytest.mark.parametrize(("name", "arguments", "limits"), EDGES)
