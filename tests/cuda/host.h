@@ -9,6 +9,7 @@
 #define fabs __builtin_fabs
 #define floor __builtin_floor
 #define fma __builtin_fma
+#define fmaf __builtin_fmaf
 #define rint __builtin_rint
 #define sqrt __builtin_sqrt
 

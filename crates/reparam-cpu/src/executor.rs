@@ -8,7 +8,8 @@ use crate::block::{self, BLOCK};
 use crate::program::MOST_OPERANDS;
 use crate::settings::{self, MOST_THREADS};
 use crate::{
-    Input, InstructionSet, Layout, Output, Program, SettingError, threads, with_standard_floats,
+    Input, InstructionSet, Layout, Output, Program, SettingError, shortcut, threads,
+    with_standard_floats,
 };
 
 /// What a thread takes at a time. Small enough to even out the threads' finishing times.
@@ -75,7 +76,12 @@ impl Executor {
             return with_standard_floats(|| run_element(program, inputs, outputs, draws));
         }
         let run_range = |range, outputs: &mut [Output<'_>]| {
-            with_standard_floats(|| block::run(self.set, program, range, inputs, outputs, draws));
+            with_standard_floats(|| match program.shortcut {
+                Some(pass) => {
+                    shortcut::run(self.set, (program, pass), range, &inputs[0], &mut outputs[0]);
+                }
+                None => block::run(self.set, program, range, inputs, outputs, draws),
+            });
         };
         // Waking a thread takes about as long as two chunks of a single stage.
         let threads = self.threads.min(len / if program.one_stage { 2 * CHUNK } else { CHUNK });

@@ -13,6 +13,7 @@ mod layout;
 mod operand;
 mod program;
 mod settings;
+mod shortcut;
 mod threads;
 mod vector;
 

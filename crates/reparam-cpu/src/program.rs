@@ -5,6 +5,7 @@ use reparam_kernels::philox::Key;
 use reparam_kernels::plan::{Direct, Plan};
 
 use crate::block::{Block, Column};
+use crate::shortcut;
 use crate::vector::{Scalar, has_optional_fma};
 
 /// The most inputs or outputs that a program has.
@@ -17,6 +18,7 @@ pub struct Program {
     pub(crate) outputs: usize,
     pub(crate) one_stage: bool,
     pub(crate) on_block: for<'a> fn(&mut Block<'a>, &[Column<'a>], &mut [Column<'a>]),
+    pub(crate) shortcut: Option<shortcut::Pass>,
     on_element: fn(Key, u64, &[f64], &mut [f64]),
 }
 
@@ -30,6 +32,9 @@ impl Program {
             one_stage: P::ONE_STAGE,
             on_block: |block, inputs, outputs| {
                 outputs.copy_from_slice(&P::run(block, std::array::from_fn(|k| inputs[k])));
+            },
+            shortcut: const {
+                if P::SHORTCUT.is_some() { Some(shortcut::on_slice::<P, N, M> as _) } else { None }
             },
             on_element: |key, element, inputs, outputs| {
                 let inputs = std::array::from_fn(|k| inputs[k]);
@@ -78,6 +83,12 @@ fn on_element<P: Plan<N, M>, const N: usize, const M: usize>(
     {
         let mut engine = Direct::<L>::new(Bits(key.key), Bits(key.spare.into()), Bits(element));
         P::run(&mut engine, inputs.map(Real)).map(|output| output.0)
+    }
+    if const { P::SHORTCUT.is_some() } {
+        let result = shortcut::on_element::<P, N, M>(inputs[0]);
+        if !result.is_nan() {
+            return [result.into(); M];
+        }
     }
     if cfg!(target_arch = "x86_64") && has_optional_fma() {
         on::<Scalar<true>, P, N, M>(key, element, inputs)

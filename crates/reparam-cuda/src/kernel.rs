@@ -29,7 +29,9 @@ impl Program {
             inputs: N,
             outputs: M,
             trace: |engine, inputs| {
-                trace::symbols(P::run(engine, std::array::from_fn(|k| Real(inputs[k]))))
+                trace::shortcut::outputs::<P, N, M>(inputs, &mut || {
+                    trace::symbols(P::run(engine, std::array::from_fn(|k| Real(inputs[k]))))
+                })
             },
         }
     }

@@ -7,9 +7,12 @@ typedef unsigned long long u64;
 // What the traced code calls.
 
 template <int M> struct Reals { double at[M]; };
+struct alignas(16) Cubic { u32 at[4]; };
 
 INLINE double as_real(u64 word) { return __longlong_as_double((i64)word); }
 INLINE u64 as_word(double x) { return (u64)__double_as_longlong(x); }
+INLINE float as_short(u32 word) { return __uint_as_float(word); }
+INLINE u32 bits_of(float x) { return __float_as_uint(x); }
 INLINE u32 at_most(u32 index, u32 last) { return index < last ? index : last; }
 INLINE u32 row_start(double row, u32 width, u32 last) {
   return row > 0 ? (row * width < last ? (u32)row * width : last) : 0;

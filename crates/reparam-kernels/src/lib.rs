@@ -22,6 +22,7 @@ pub mod philox;
 pub mod plan;
 pub mod precision;
 pub mod sample;
+pub mod shortcut;
 pub mod special;
 pub mod tables;
 
@@ -31,6 +32,7 @@ mod prelude {
     pub(crate) use crate::lanes::*;
     pub(crate) use crate::plan::{Engine, Stage};
     pub(crate) use crate::precision::*;
+    pub(crate) use crate::shortcut::{Lookup, Rows, Short, Shorts};
     pub(crate) use crate::{branch, fit, plan, stage, unroll};
 
     pub(crate) const INFINITY: f64 = f64::INFINITY;

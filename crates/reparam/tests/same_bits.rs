@@ -32,7 +32,9 @@ fn assorted(seed: u64, len: usize) -> Vec<f64> {
         8 => 1.0 - u.powi(12),
         _ => special[(u * special.len() as f64) as usize],
     };
-    uniform.as_chunks().0.iter().map(pick).collect()
+    // Only an `f32` can take a shortcut.
+    let round = |(k, x): (usize, f64)| if k % 3 == 0 { x } else { f64::from(x as f32) };
+    uniform.as_chunks().0.iter().map(pick).enumerate().map(round).collect()
 }
 
 /// Any NaN equals any other.
@@ -78,6 +80,27 @@ fn functions_agree_everywhere() {
                 let at = differs
                     .map(|k| columns.iter().map(|column| column[start + k]).collect::<Vec<_>>());
                 assert_eq!(at, None, "{} {precision:?} on {executor:?}", f.name());
+            }
+        }
+    }
+}
+
+#[test]
+fn slices_of_f32_agree_with_single_elements() {
+    const LEN: usize = 70_003;
+    let x: Vec<f32> = assorted(3, LEN).into_iter().map(|x| x as f32).collect();
+    for f in Function::all().filter(|f| f.arguments().len() == 1) {
+        let run = |executor, x: &[f32]| {
+            let mut y = vec![0.0; x.len()];
+            let outputs = &mut [Output::F32(&mut y)];
+            f.run(executor, Precision::Single, x.len(), &[Input::F32(x)], outputs).unwrap();
+            bits(&y.into_iter().map(f64::from).collect::<Vec<_>>())
+        };
+        let alone: Vec<_> = x.chunks(1).map(|x| run(scalar(), x)[0]).collect();
+        for executor in vectors().chain([scalar()]) {
+            for range in [0..LEN, 5..262, 300..303] {
+                let context = format!("{} on {executor:?} in {range:?}", f.name());
+                assert!(run(executor, &x[range.clone()]) == alone[range], "{context}");
             }
         }
     }

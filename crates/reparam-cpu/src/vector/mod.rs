@@ -79,4 +79,4 @@ macro_rules! methods {
         }
     )*};
 }
-use methods;
+pub(crate) use methods;

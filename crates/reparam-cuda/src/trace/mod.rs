@@ -3,6 +3,7 @@
 //! Each operation is one statement, so the C compiler is left no freedom to reorder roundings.
 
 mod literal;
+pub mod shortcut;
 pub mod unit;
 
 use std::any::{TypeId, type_name};
@@ -40,6 +41,7 @@ macro_rules! operations {
         }
     )*};
 }
+use operations;
 
 impl Arithmetic for Trace {
     type Float = Symbol;

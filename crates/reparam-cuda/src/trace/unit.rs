@@ -50,6 +50,8 @@ pub struct Unit {
     variables: usize,
     block: Block,
     tables: Vec<(String, Table)>,
+    /// The rows that the shortcut reads, if any.
+    pub cubics: &'static [[f32; 4]],
     subroutines: Vec<Subroutine>,
 }
 
@@ -194,6 +196,14 @@ impl Unit {
             for line in table.values.chunks(4) {
                 text +=
                     &format!("  {},\n", line.iter().map(literal).collect::<Vec<_>>().join(", "));
+            }
+            text += "};\n\n";
+        }
+        if !self.cubics.is_empty() {
+            text += "static __device__ const Cubic cubics[] = {\n";
+            for row in self.cubics {
+                let words = row.map(|value| format!("0x{:08X}", value.to_bits()));
+                text += &format!("  {{{{{}}}}},\n", words.join(", "));
             }
             text += "};\n\n";
         }

@@ -6,6 +6,7 @@ mod scaling;
 mod wide;
 
 pub use piecewise::{Decaying, Piece, Pieces, piecewise};
+pub(crate) use polynomial::sum_of_powers;
 pub use polynomial::{patch, polynomial};
 pub use scaling::{ROUNDER, next_down, next_up, pow2, power_of_two, times_power_of_two};
 pub use wide::Wide;

@@ -23,6 +23,7 @@ macro_rules! sum_of_powers {
         }
     }};
 }
+pub(crate) use sum_of_powers;
 
 /// Evaluates the polynomial with these coefficients, constant term first.
 #[inline(always)]

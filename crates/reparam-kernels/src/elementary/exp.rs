@@ -5,6 +5,7 @@
 use core::f64::consts::LOG2_E;
 
 use crate::prelude::*;
+use crate::tables::elementary_single::*;
 use crate::tables::exp::{LN_2, TAIL_DOUBLE, TAIL_SINGLE};
 
 /// Below this magnitude `2^k` and the result are normal numbers.
@@ -41,7 +42,19 @@ pub fn exp<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let mantissa = tail.mul_add(r * r, r) + 1.0;
     branch!(x.abs().lt(ORDINARY), mantissa * power, times_power_of_two(mantissa, k))
 }
-stage!(pub Exp<P> = exp(x) -> 1);
+
+/// Up to 87 the result is normal, so `k` can be added to its exponent.
+#[inline(always)]
+fn quick_exp<S: Shorts>(x: Short<S>) -> Short<S> {
+    const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+    let shifted = x.mul_add(LOG2_E as f32, ROUNDER);
+    let k = shifted - ROUNDER;
+    let (head, low) = (k.mul_add(-LN_2_SINGLE[0], x), k * -LN_2_SINGLE[1]);
+    let r = head + low;
+    let mantissa = 1.0 + (head + r.polynomial(&EXP_TAIL).mul_add(r * r, low));
+    mantissa.wrapping_add(shifted.shifted_left(23)).provided_less(x.abs(), 87.0)
+}
+stage!(pub Exp<P> = exp(x) -> 1, or quick_exp(x));
 
 /// `e^x - 1` as `leading + rest scale`, for `x` from -40 to 708.
 #[inline(always)]
@@ -58,7 +71,12 @@ pub fn expm1<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let [leading, rest, scale] = expm1_terms(x.at_least(-40.0), p);
     branch!(x.lt(ORDINARY), rest.mul_add(scale, leading).copy_sign(x), exp(x, p))
 }
-stage!(pub Expm1<P> = expm1(x) -> 1);
+
+#[inline(always)]
+fn quick_expm1<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(x).times(x)
+}
+stage!(pub Expm1<P> = expm1(x) -> 1, or quick_expm1(x, EXPM1_CUBICS));
 
 /// `e^x` as `mantissa 2^k`, with the mantissa from 0.7 to 1.5 and good to 0.3 ULP.
 ///

@@ -5,6 +5,8 @@
 
 use super::exp::{ORDINARY, Reduced, call_times_exp, expm1_terms, reduce};
 use crate::prelude::*;
+use crate::shortcut::even;
+use crate::tables::elementary_single::*;
 use crate::tables::exp::*;
 
 /// `sinh x` and `cosh x` for `0 <= x < 708`, each as a leading term and a smaller one.
@@ -50,7 +52,7 @@ pub fn cosh<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let size = x.abs();
     branch!(size.lt(ORDINARY), sinh_cosh(size, p)[1].value(), half_exp(size))
 }
-stage!(pub Cosh<P> = cosh(x) -> 1);
+stage!(pub Cosh<P> = cosh(x) -> 1, or even(x, COSH_CUBICS));
 
 /// `tanh x = q / (q + 2)` with `q = e^(2x) - 1`.
 #[inline(always)]
@@ -70,4 +72,10 @@ pub fn tanh<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let residual = (-t).mul_add(bottom.low + q_low, (-t).mul_add(bottom.high, q) + q_low);
     residual.mul_add(inverse, t).flip_sign(x)
 }
-stage!(pub Tanh<P> = tanh(x) -> 1);
+
+/// From 9.1 on the result rounds to 1.
+#[inline(always)]
+fn quick_tanh<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(x.abs().at_most(9.5)).value().flip_sign(x)
+}
+stage!(pub Tanh<P> = tanh(x) -> 1, or quick_tanh(x, TANH_CUBICS));

@@ -3,6 +3,8 @@
 
 use super::log::log_of_wide;
 use crate::prelude::*;
+use crate::shortcut::odd;
+use crate::tables::elementary_single::*;
 
 /// Below this, `asinh x` and `atanh x` round to `x`. Above its inverse, `x^2 +- 1` rounds to `x^2`.
 const NEGLIGIBLE: f64 = pow2(-28);
@@ -23,7 +25,7 @@ pub fn asinh<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let size = x.abs();
     size.within(NEGLIGIBLE, INFINITY).select(log_with_root(size, 1.0, p).flip_sign(x), x)
 }
-stage!(pub Asinh<P> = asinh(x) -> 1);
+stage!(pub Asinh<P> = asinh(x) -> 1, or odd(x, ASINH_CUBICS));
 
 /// `acosh x`.
 #[inline(always)]
@@ -31,7 +33,12 @@ pub fn acosh<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let at_ends = x.ge(1.0).select(x - 1.0, NAN);
     (x.gt(1.0) & x.lt(INFINITY)).select(log_with_root(x, -1.0, p), at_ends)
 }
-stage!(pub Acosh<P> = acosh(x) -> 1);
+
+#[inline(always)]
+fn quick_acosh<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(x - 1.0).value()
+}
+stage!(pub Acosh<P> = acosh(x) -> 1, or quick_acosh(x, ACOSH_CUBICS));
 
 /// `atanh x = ln((1 + x) / (1 - x)) / 2`.
 #[inline(always)]
@@ -41,4 +48,9 @@ pub fn atanh<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let inside = size.lt(NEGLIGIBLE).select(size, log_of_wide(ratio, None, p) * 0.5);
     size.lt(1.0).select(inside, size.eq(1.0).select(INFINITY, NAN)).flip_sign(x)
 }
-stage!(pub Atanh<P> = atanh(x) -> 1);
+
+#[inline(always)]
+fn quick_atanh<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(1.0 - x.abs()).times(x)
+}
+stage!(pub Atanh<P> = atanh(x) -> 1, or quick_atanh(x, ATANH_CUBICS));

@@ -7,6 +7,7 @@
 use core::f64::consts::FRAC_1_SQRT_2;
 
 use crate::prelude::*;
+use crate::tables::elementary_single::*;
 use crate::tables::exp::LN_2;
 use crate::tables::log::{ATANH_TAIL_DOUBLE, ATANH_TAIL_SINGLE, CUBIC_REMAINDER_DOUBLE};
 
@@ -44,12 +45,34 @@ pub fn log_normal<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     log_shifted(x, None, p)
 }
 
+/// `k << 23`, where `x 2^-k` is from 2/3 to 4/3.
+#[inline(always)]
+fn steps_to_one<S: Shorts>(x: Short<S>) -> Short<S> {
+    x.wrapping_sub(2.0 / 3.0).masked(!0 << 23)
+}
+
+/// [`assemble`] for the shortcuts.
+#[inline(always)]
+fn quick_assemble<S: Shorts>(steps: Short<S>, f: Short<S>, extra: Short<S>) -> Short<S> {
+    const STEP: f32 = (1 << 23) as f32;
+    let k = steps.integer_value();
+    let rest = f.polynomial(&LOG_TAIL).mul_add(f * f, k.mul_add(LN_2_SINGLE[1] / STEP, extra));
+    k.mul_add(LN_2_SINGLE[0] / STEP, f + rest)
+}
+
 /// `ln x`.
 #[inline(always)]
 pub fn log<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     branch!(x.within(f64::MIN_POSITIVE, INFINITY), log_normal(x, p), LogRare.call([x])[0])
 }
-stage!(pub Log<P> = log(x) -> 1);
+
+#[inline(always)]
+fn quick_log<S: Shorts>(x: Short<S>) -> Short<S> {
+    let steps = steps_to_one(x);
+    let result = quick_assemble(steps, x.wrapping_sub(steps) - 1.0, Short::from(-0.0));
+    result.provided_less(f32::MIN_POSITIVE, x).provided_less(x, f32::INFINITY)
+}
+stage!(pub Log<P> = log(x) -> 1, or quick_log(x));
 
 /// `ln x` where `x` is not a positive normal number.
 #[inline(always)]
@@ -89,7 +112,18 @@ pub fn log1p<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
         LogRare.call([sum.high])[0]
     )
 }
-stage!(pub Log1p<P> = log1p(x) -> 1);
+
+#[inline(always)]
+fn quick_log1p<S: Shorts>(x: Short<S>) -> Short<S> {
+    let sum = x + 1.0;
+    let steps = steps_to_one(sum);
+    // The sum's rounding error, scaled like the sum, and divided by `1 + f` to second order.
+    let low = (x - (sum - 1.0)) * Short::from(1.0).wrapping_sub(steps);
+    let f = sum.wrapping_sub(steps) - 1.0;
+    let result = quick_assemble(steps, f, f.mul_add(f, -f).mul_add(low, low));
+    result.provided_less(0.0, sum).provided_less(x, 1e7).provided_less(0.0, x.abs())
+}
+stage!(pub Log1p<P> = log1p(x) -> 1, or quick_log1p(x));
 
 /// `factor (t - t^2/2 + t^3/3 - ln(1 + t))` for finite `t > -1`, without cancellation near 0.
 ///

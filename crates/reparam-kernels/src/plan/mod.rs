@@ -10,6 +10,7 @@ mod direct;
 pub use direct::Direct;
 
 use crate::lanes::{Lanes, Real};
+use crate::shortcut::{Cubics, Lookup, Rows, Short, Shorts};
 
 /// Where a rejection loop gives up and returns NaN. Valid parameters are accepted at least one time
 /// in four, and get this far with a probability below 1e-127; invalid ones must not hang.
@@ -38,8 +39,17 @@ pub trait Plan<const N: usize, const M: usize>: 'static {
     /// Whether the plan is a single stage, which an engine may run straight into the output.
     const ONE_STAGE: bool = false;
 
+    /// If the plan has a [`shortcut`](crate::shortcut), the table that it reads.
+    const SHORTCUT: Option<Cubics> = None;
+
     /// Follows the plan.
     fn run<E: Engine>(engine: &mut E, inputs: [E::Column; N]) -> [E::Column; M];
+
+    /// The result for an argument that is an `f32`, or NaN to leave it to [`run`](Self::run).
+    #[inline(always)]
+    fn shortcut<S: Shorts>(_x: Short<S>, _table: Lookup<impl Rows<S>>) -> Short<S> {
+        Short::from(f32::NAN)
+    }
 }
 
 /// Runs plans on some number of elements.
@@ -132,10 +142,12 @@ macro_rules! count {
 /// Names a function of lanes as a [`Stage`] with so many outputs.
 ///
 /// `stage!(pub Exp<P> = exp(x) -> 1)` wraps `fn exp(x, precision)`, and is used as `Exp(p)`.
-/// Without `<P>` the function takes no precision.
+/// Without `<P>` the function takes no precision. After that may come a
+/// [`shortcut`](crate::shortcut): `, or quick(x)`, or with a table, `, or quick(x, CUBICS)`.
 #[macro_export]
 macro_rules! stage {
-    ($visibility:vis $name:ident $(<$p:ident>)? = $f:ident($($input:ident),*) -> $m:literal) => {
+    ($visibility:vis $name:ident $(<$p:ident>)? = $f:ident($($input:ident),*) -> $m:literal
+        $(, or $quick:ident(x $(, $cubics:ident)?))?) => {
         #[doc = concat!("The stage `", stringify!($f), "`.")]
         #[derive(Clone, Copy, Default)]
         $visibility struct $name $(<$p>(pub $p))?;
@@ -156,6 +168,8 @@ macro_rules! stage {
 
             impl $(<$p: $crate::precision::Precision>)? Plan<N, $m> for $name $(<$p>)? {
                 const ONE_STAGE: bool = true;
+
+                $($crate::shortcut!($quick $(, $cubics)?);)?
 
                 #[inline]
                 fn run<E: Engine>(engine: &mut E, inputs: [E::Column; N]) -> [E::Column; $m] {

@@ -5,7 +5,9 @@
 
 use crate::elementary::{call_times_exp, times_exp};
 use crate::prelude::*;
+use crate::shortcut::{even, odd};
 use crate::tables::bessel::*;
+use crate::tables::bessel_single::*;
 
 const ZERO: Decaying = Decaying::new(I0E_DOUBLE, I0E_SINGLE, &I0E_TAIL_DOUBLE, 1);
 const ONE: Decaying = Decaying::new(I1E_DOUBLE, I1E_SINGLE, &I1E_TAIL_DOUBLE, 1);
@@ -22,14 +24,14 @@ const OVERFLOWN: f64 = 1000.0;
 pub fn i0e<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     ZERO.at(x.abs(), p)
 }
-stage!(pub I0e<P> = i0e(x) -> 1);
+stage!(pub I0e<P> = i0e(x) -> 1, or even(x, I0E_CUBICS));
 
 /// `exp(-|x|) I1(x)`.
 #[inline(always)]
 pub fn i1e<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     ONE.at(x.abs(), p).flip_sign(x)
 }
-stage!(pub I1e<P> = i1e(x) -> 1);
+stage!(pub I1e<P> = i1e(x) -> 1, or odd(x, I1E_CUBICS));
 
 /// `I0(x)`.
 #[inline(always)]
@@ -37,7 +39,7 @@ pub fn i0<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let size = x.abs().at_most(OVERFLOWN);
     times_exp(ZERO.at(size, p), Wide::of(size), p)
 }
-stage!(pub I0<P> = i0(x) -> 1);
+stage!(pub I0<P> = i0(x) -> 1, or even(x, I0_CUBICS));
 
 /// `I1(x)`.
 #[inline(always)]
@@ -45,7 +47,12 @@ pub fn i1<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let size = x.abs().at_most(OVERFLOWN);
     times_exp(ONE.at(size, p), Wide::of(size), p).flip_sign(x)
 }
-stage!(pub I1<P> = i1(x) -> 1);
+
+#[inline(always)]
+fn quick_i1<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(x.abs()).times(x)
+}
+stage!(pub I1<P> = i1(x) -> 1, or quick_i1(x, I1_CUBICS));
 
 /// The derivative of `i0e`; 0 at its corner.
 #[inline(always)]

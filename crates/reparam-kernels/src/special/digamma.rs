@@ -10,6 +10,7 @@
 use crate::elementary::{cot_pi_tail, log};
 use crate::prelude::*;
 use crate::tables::gamma::*;
+use crate::tables::gamma_single::*;
 
 const PIECES: Pieces =
     Pieces { start: TABLE_START, double: DIGAMMA_DOUBLE, single: DIGAMMA_SINGLE };
@@ -29,7 +30,13 @@ pub fn digamma<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     });
     branch!(reflected, Reflect.call([x, of_y])[0], of_y)
 }
-stage!(pub Digamma<P> = digamma(x) -> 1);
+
+/// The limits keep the factor exact. The root is not, so the pieces next to it decline.
+#[inline(always)]
+fn quick_digamma<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(x).times(x.at_least(0.75).at_most(2.0) - DIGAMMA_ROOT)
+}
+stage!(pub Digamma<P> = digamma(x) -> 1, or quick_digamma(x, DIGAMMA_CUBICS));
 
 /// `digamma(x) - ln x` for `x >= 8`, from `1/x`.
 #[inline(always)]

@@ -9,6 +9,7 @@ use super::erfcx::Erfcx;
 use crate::elementary::{Log, call_times_exp, log_of_wide};
 use crate::prelude::*;
 use crate::tables::erf::*;
+use crate::tables::erf_single::*;
 
 /// The grid point `r` nearest to `x`, from 0 to 6, and where its row starts.
 #[inline(always)]
@@ -43,7 +44,13 @@ pub fn erf<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     // Where `w` is large the slope is tiny, so `erf` needs fewer terms than `erfc`.
     slope.mul_add(increment(r, size - r, p.pick([6, 4, 2, 1], [3, 1, 0, 0])), base).flip_sign(x)
 }
-stage!(pub Erf<P> = erf(x) -> 1);
+
+/// From 3.92 on the result rounds to 1.
+#[inline(always)]
+fn quick_erf<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(x.abs().at_most(4.0)).value().flip_sign(x)
+}
+stage!(pub Erf<P> = erf(x) -> 1, or quick_erf(x, ERF_CUBICS));
 
 /// `factor erfc(x + low)` for `x >= 0`, and a `factor` of 1 or 1/2.
 #[inline(always)]
@@ -80,7 +87,12 @@ pub fn erfc<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let tail = upper_tail(x.at_least(-GRID_END).abs(), None, 1.0, p);
     x.lt(0.0).select(2.0 - tail, tail)
 }
-stage!(pub Erfc<P> = erfc(x) -> 1);
+
+#[inline(always)]
+fn quick_erfc<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at((-x).at_most(4.0)).value()
+}
+stage!(pub Erfc<P> = erfc(x) -> 1, or quick_erfc(x, ERFC_CUBICS));
 
 /// The normal law's mass beyond `size >= 0`. Rounding `size / sqrt 2` would cost `size^2` ULP.
 #[inline(always)]
@@ -96,7 +108,13 @@ pub fn ndtr<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let tail = normal_tail(x.at_most(8.4).abs(), p);
     x.gt(0.0).select(1.0 - tail, tail)
 }
-stage!(pub Ndtr<P> = ndtr(x) -> 1);
+
+/// From 5.42 on the result rounds to 1.
+#[inline(always)]
+fn quick_ndtr<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(x.at_most(6.0)).value()
+}
+stage!(pub Ndtr<P> = ndtr(x) -> 1, or quick_ndtr(x, NDTR_CUBICS));
 
 /// The logarithm of the standard normal distribution function.
 #[inline(always)]
@@ -113,4 +131,9 @@ pub fn log_ndtr<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
         }
     )
 }
-stage!(pub LogNdtr<P> = log_ndtr(x) -> 1);
+
+#[inline(always)]
+fn quick_log_ndtr<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(-x).value()
+}
+stage!(pub LogNdtr<P> = log_ndtr(x) -> 1, or quick_log_ndtr(x, LOG_NDTR_CUBICS));

@@ -5,7 +5,9 @@
 
 use crate::elementary::times_exp;
 use crate::prelude::*;
+use crate::shortcut::plain;
 use crate::tables::erf::*;
+use crate::tables::erf_single::*;
 
 const VALUE: Decaying = Decaying::new(ERFCX_DOUBLE, ERFCX_SINGLE, &ERFCX_TAIL_DOUBLE, 2);
 const SLOPE: Decaying =
@@ -17,7 +19,7 @@ pub fn erfcx<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let of_size = VALUE.at(x.abs(), p);
     branch!(x.lt(0.0), times_exp(Real::splat(2.0), Wide::product(x, x), p) - of_size, of_size)
 }
-stage!(pub Erfcx<P> = erfcx(x) -> 1);
+stage!(pub Erfcx<P> = erfcx(x) -> 1, or plain(x, ERFCX_CUBICS));
 
 /// `2 x erfcx(x) - 2 / sqrt(pi)`, which cancels as written.
 #[inline(always)]

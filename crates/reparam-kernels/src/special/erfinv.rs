@@ -6,6 +6,7 @@
 use crate::elementary::log;
 use crate::prelude::*;
 use crate::tables::erf::*;
+use crate::tables::erf_single::*;
 
 const CENTRE: Pieces = Pieces { start: pow2(-10), double: INVERSE_DOUBLE, single: INVERSE_SINGLE };
 const TAIL: Pieces =
@@ -30,14 +31,25 @@ pub fn erfinv<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let c = Wide::ordered_sum(1.0, -x.abs());
     inverse(c.high, Some(c.low), p).copy_sign(x)
 }
-stage!(pub Erfinv<P> = erfinv(x) -> 1);
+
+#[inline(always)]
+fn quick_erfinv<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(1.0 - x.abs()).times(x.at_most(0.5).at_least(-0.5))
+}
+stage!(pub Erfinv<P> = erfinv(x) -> 1, or quick_erfinv(x, ERFCINV_CUBICS));
 
 /// The inverse of `erfc`.
 #[inline(always)]
 pub fn erfcinv<L: Lanes>(c: Real<L>, p: impl Precision) -> Real<L> {
     inverse(c.at_most(2.0 - c), None, p).copy_sign(1.0 - c)
 }
-stage!(pub Erfcinv<P> = erfcinv(c) -> 1);
+
+/// The limits keep the factor exact.
+#[inline(always)]
+fn quick_erfcinv<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(x.at_most(2.0 - x)).times((1.0 - x).at_most(0.5).at_least(-0.5))
+}
+stage!(pub Erfcinv<P> = erfcinv(c) -> 1, or quick_erfcinv(x, ERFCINV_CUBICS));
 
 /// The standard normal quantile.
 #[inline(always)]
@@ -46,4 +58,10 @@ pub fn ndtri<L: Lanes>(q: Real<L>, p: impl Precision) -> Real<L> {
     // The low part of the constant is negative, so it must not meet an infinity.
     doubled.mul_add(SQRT_HALF[0], doubled.at_most(99.0) * SQRT_HALF[1]).copy_sign(q - 0.5)
 }
-stage!(pub Ndtri<P> = ndtri(q) -> 1);
+
+/// The limits keep the factor exact.
+#[inline(always)]
+fn quick_ndtri<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(x.at_most(1.0 - x)).times((x - 0.5).at_most(0.25).at_least(-0.25))
+}
+stage!(pub Ndtri<P> = ndtri(q) -> 1, or quick_ndtri(x, NDTRI_CUBICS));

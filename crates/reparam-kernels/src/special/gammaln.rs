@@ -10,6 +10,7 @@
 use crate::elementary::{log, log_normal, sinc_pi};
 use crate::prelude::*;
 use crate::tables::gamma::*;
+use crate::tables::gamma_single::*;
 
 const PIECES: Pieces =
     Pieces { start: TABLE_START, double: GAMMALN_DOUBLE, single: GAMMALN_SINGLE };
@@ -25,7 +26,13 @@ pub fn gammaln<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     );
     branch!(x.le(-TABLE_START), Reflect.call([x, of_size])[0], of_size)
 }
-stage!(pub Gammaln<P> = gammaln(x) -> 1);
+
+/// The factor is the distance from the nearer root, within limits that keep it exact.
+#[inline(always)]
+fn quick_gammaln<S: Shorts>(x: Short<S>, table: Lookup<impl Rows<S>>) -> Short<S> {
+    table.at(x).times(x.at_least(0.5).at_most(4.0) - x.if_less(1.5, 1.0, 2.0))
+}
+stage!(pub Gammaln<P> = gammaln(x) -> 1, or quick_gammaln(x, GAMMALN_CUBICS));
 
 /// The function of `x` near 0, and of `|x|` far from it.
 #[inline(always)]

@@ -9,7 +9,9 @@
 
 use crate::elementary::csc_pi_tail;
 use crate::prelude::*;
+use crate::shortcut::plain;
 use crate::tables::gamma::*;
+use crate::tables::gamma_single::*;
 
 const PIECES: Pieces =
     Pieces { start: TABLE_START, double: TRIGAMMA_DOUBLE, single: TRIGAMMA_SINGLE };
@@ -30,7 +32,7 @@ pub fn trigamma<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     });
     branch!(reflected, Reflect.call([x, of_y])[0], of_y)
 }
-stage!(pub Trigamma<P> = trigamma(x) -> 1);
+stage!(pub Trigamma<P> = trigamma(x) -> 1, or plain(x, TRIGAMMA_CUBICS));
 
 /// `trigamma(x) = (pi / sin(pi x))^2 - trigamma(1 - x)`.
 #[inline(always)]

@@ -7,15 +7,23 @@
 #[rustfmt::skip]
 pub mod bessel;
 #[rustfmt::skip]
+pub mod bessel_single;
+#[rustfmt::skip]
 pub mod depth;
 #[rustfmt::skip]
+pub mod elementary_single;
+#[rustfmt::skip]
 pub mod erf;
+#[rustfmt::skip]
+pub mod erf_single;
 #[rustfmt::skip]
 pub mod exp;
 #[rustfmt::skip]
 pub mod gamma;
 #[rustfmt::skip]
 pub mod gamma_grad;
+#[rustfmt::skip]
+pub mod gamma_single;
 #[rustfmt::skip]
 pub mod log;
 #[rustfmt::skip]

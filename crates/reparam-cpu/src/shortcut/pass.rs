@@ -1,0 +1,215 @@
+//! The loops that are compiled for each shortcut.
+
+use reparam_kernels::plan::Plan;
+use reparam_kernels::shortcut::{Cubic, Cubics, Rows, Short, Shorts};
+
+use super::exactly;
+use super::scalar::Scalar;
+use crate::InstructionSet;
+use crate::vector::{self, Vector, has_optional_fma};
+
+/// Elements whose rows are all found before the first is read. Finding and reading in one loop
+/// makes a chain of dependent steps that is too long for the CPU to overlap, and costs a third more.
+const BATCH: usize = 256;
+
+/// The most lanes that any vector has.
+const MAX_WIDTH: usize = 8;
+
+/// Fills a slice of results, and lists the positions that the shortcut has declined.
+pub type Pass = fn(InstructionSet, &[f32], &mut [f32], &mut Vec<u16>);
+
+/// `f32` arithmetic on registers.
+pub trait ShortVector: Shorts {
+    /// The number of lanes.
+    const WIDTH: usize;
+    /// The lanes of doubles that need the same instruction set.
+    type Doubles: Vector;
+
+    /// Reads the first `WIDTH` values.
+    fn load(values: &[f32]) -> Self::Float;
+
+    /// Writes the first `WIDTH` values.
+    fn store(vector: Self::Float, values: &mut [f32]);
+
+    /// One bit for each lane that is NaN, the first lowest.
+    fn nans(vector: Self::Float) -> u32;
+
+    /// The lesser of each word and `limit`, as unsigned numbers.
+    fn word_at_most(words: Self::Float, limit: u32) -> Self::Float;
+
+    /// The columns of the rows that `row` gives for each lane.
+    fn transpose(row: impl Fn(usize) -> [f32; 4]) -> [Self::Float; 4];
+}
+
+/// The [`Pass`] of a plan. `set` must be supported.
+pub fn on_slice<P: Plan<N, M>, const N: usize, const M: usize>(
+    set: InstructionSet,
+    x: &[f32],
+    y: &mut [f32],
+    declined: &mut Vec<u16>,
+) {
+    match set {
+        // Reading rows takes most of the time, and wider vectors would not shorten that.
+        #[cfg(target_arch = "x86_64")]
+        InstructionSet::Avx2 | InstructionSet::Avx512 => {
+            by_vectors::<super::avx2::Avx2>(P::whole_vectors::<super::avx2::Avx2>, x, y, declined);
+        }
+        #[cfg(target_arch = "aarch64")]
+        InstructionSet::Neon => {
+            by_vectors::<super::neon::Neon>(P::whole_vectors::<super::neon::Neon>, x, y, declined);
+        }
+        _ => by_elements(on_element::<P, N, M>, x, y, declined),
+    }
+}
+
+/// The shortcut's result, or NaN.
+#[inline]
+pub fn on_element<P: Plan<N, M>, const N: usize, const M: usize>(x: f64) -> f32 {
+    let x = exactly(x);
+    if cfg!(target_arch = "x86_64") && has_optional_fma() {
+        P::one_element::<vector::Scalar<true>>(x)
+    } else {
+        P::one_element::<vector::Scalar<false>>(x)
+    }
+}
+
+#[inline(never)]
+fn by_elements(shortcut: fn(f64) -> f32, x: &[f32], y: &mut [f32], declined: &mut Vec<u16>) {
+    for (position, (y, &x)) in y.iter_mut().zip(x).enumerate() {
+        *y = shortcut(x.into());
+        declined.extend(y.is_nan().then_some(position as u16));
+    }
+}
+
+/// Runs the whole vectors in batches, then the last few elements in a vector padded with the very
+/// last. `batch` says whether it may have declined any.
+#[inline(never)]
+fn by_vectors<S: ShortVector>(
+    batch: fn(&[f32], &mut [f32], &mut Places) -> bool,
+    x: &[f32],
+    y: &mut [f32],
+    declined: &mut Vec<u16>,
+) {
+    let mut places = Places { bytes: [0.0; BATCH], distances: [0.0; BATCH] };
+    let whole = x.len() - x.len() % S::WIDTH;
+    for (number, (x, y)) in x[..whole].chunks(BATCH).zip(y.chunks_mut(BATCH)).enumerate() {
+        let y = &mut y[..x.len()];
+        if batch(x, y, &mut places) {
+            list_nans::<S>(y, number * BATCH, declined);
+        }
+    }
+    if whole < x.len() {
+        let (mut padded, mut results) = ([x[x.len() - 1]; MAX_WIDTH], [0.0; MAX_WIDTH]);
+        padded[..x.len() - whole].copy_from_slice(&x[whole..]);
+        batch(&padded[..S::WIDTH], &mut results[..S::WIDTH], &mut places);
+        y[whole..].copy_from_slice(&results[..x.len() - whole]);
+        declined.extend((whole..x.len()).filter(|&k| y[k].is_nan()).map(|k| k as u16));
+    }
+}
+
+fn list_nans<S: ShortVector>(values: &[f32], first: usize, positions: &mut Vec<u16>) {
+    S::Doubles::enabled(
+        #[inline(always)]
+        || {
+            for (number, group) in values.chunks(64).enumerate() {
+                let mut found = 0u64;
+                for (k, vector) in group.chunks_exact(S::WIDTH).enumerate() {
+                    found |= u64::from(S::nans(S::load(vector))) << (k * S::WIDTH);
+                }
+                while found != 0 {
+                    positions.push((first + 64 * number) as u16 + found.trailing_zeros() as u16);
+                    found &= found - 1;
+                }
+            }
+        },
+    );
+}
+
+/// For each element of a batch, where its row starts, as a word, and its distance from the origin.
+#[repr(align(64))]
+struct Places {
+    bytes: [f32; BATCH],
+    distances: [f32; BATCH],
+}
+
+/// The first of a vector's two runs through a shortcut. It notes the places, and its result is
+/// dropped, so the compiler leaves out all that follows the look-up.
+struct Find<'a>(Cubics, &'a mut [f32], &'a mut [f32]);
+
+impl<S: ShortVector> Rows<S> for Find<'_> {
+    #[inline(always)]
+    fn cubic(self, index: Short<S>, distance: Short<S>) -> Cubic<S> {
+        let Self(cubics, bytes, distances) = self;
+        S::store(S::word_at_most(S::shl(index.0, 4), 16 * (cubics.rows.len() as u32 - 1)), bytes);
+        S::store(distance.0, distances);
+        Cubic { coefficients: [distance; 4], distance }
+    }
+}
+
+/// The second run, which takes the places from [`Find`] and so leaves out all that led to them.
+struct Read<'a>(Cubics, &'a [f32], &'a [f32]);
+
+impl<S: ShortVector> Rows<S> for Read<'_> {
+    #[inline(always)]
+    fn cubic(self, _: Short<S>, _: Short<S>) -> Cubic<S> {
+        let Self(cubics, bytes, distances) = self;
+        let [a, b, c, d] = S::transpose(
+            #[inline(always)]
+            // SAFETY: a shortcut has no branches, so `Find` has set each of these offsets, and at
+            // most to that of this table's last row. A check here would cost a fifth of the time.
+            |lane| unsafe { cubics.rows.as_ptr().byte_add(bytes[lane].to_bits() as usize).read() },
+        );
+        Cubic {
+            coefficients: [Short(a), Short(b), Short(c), Short(d)],
+            distance: Short(S::load(distances)),
+        }
+    }
+}
+
+/// As methods of the plan, the loops are compiled with the plan's own module.
+trait Loops<const N: usize, const M: usize> {
+    fn whole_vectors<S: ShortVector>(x: &[f32], y: &mut [f32], places: &mut Places) -> bool;
+    fn one_element<L: Vector>(x: f32) -> f32;
+}
+
+impl<P: Plan<N, M>, const N: usize, const M: usize> Loops<N, M> for P {
+    fn whole_vectors<S: ShortVector>(x: &[f32], y: &mut [f32], places: &mut Places) -> bool {
+        S::Doubles::enabled(
+            #[inline(always)]
+            move || {
+                let cubics = P::SHORTCUT.unwrap_or(Cubics::NONE);
+                let Places { bytes, distances } = places;
+                let places =
+                    bytes.chunks_exact_mut(S::WIDTH).zip(distances.chunks_exact_mut(S::WIDTH));
+                for (x, (bytes, distances)) in x.chunks_exact(S::WIDTH).zip(places) {
+                    P::shortcut(
+                        Short::<S>(S::load(x)),
+                        cubics.through(Find(cubics, bytes, distances)),
+                    );
+                }
+                let vectors = x.chunks_exact(S::WIDTH).zip(y.chunks_exact_mut(S::WIDTH));
+                let places = bytes.chunks_exact(S::WIDTH).zip(distances.chunks_exact(S::WIDTH));
+                // A sum is the cheapest way to notice a NaN.
+                let mut sum = Short::<S>::from(0.0);
+                for ((x, y), (bytes, distances)) in vectors.zip(places) {
+                    let rows = Read(cubics, bytes, distances);
+                    let result = P::shortcut(Short::<S>(S::load(x)), cubics.through(rows));
+                    S::store(result.0, y);
+                    sum = sum + result;
+                }
+                S::nans(sum.0) != 0
+            },
+        )
+    }
+
+    #[inline]
+    fn one_element<L: Vector>(x: f32) -> f32 {
+        L::enabled(
+            #[inline(always)]
+            move || {
+                let cubics = P::SHORTCUT.unwrap_or(Cubics::NONE);
+                f32::from_bits(P::shortcut(Short::<Scalar>::from(x), cubics.through(cubics)).0)
+            },
+        )
+    }
+}

@@ -1,0 +1,52 @@
+//! One lane of `f32`.
+
+use reparam_kernels::shortcut::{Cubic, Cubics, Rows, Short, Shorts};
+
+use crate::vector::methods;
+
+/// One lane. It holds bits, since some CPUs change a NaN when they move it.
+#[derive(Clone, Copy)]
+pub struct Scalar;
+
+#[inline(always)]
+fn number(bits: u32) -> f32 {
+    f32::from_bits(bits)
+}
+
+impl Shorts for Scalar {
+    type Float = u32;
+
+    methods! {
+        word(bits: u32) -> u32 = bits;
+        add(a: u32, b: u32) -> u32 = (number(a) + number(b)).to_bits();
+        sub(a: u32, b: u32) -> u32 = (number(a) - number(b)).to_bits();
+        mul(a: u32, b: u32) -> u32 = (number(a) * number(b)).to_bits();
+        fma(a: u32, b: u32, c: u32) -> u32 = number(a).mul_add(number(b), number(c)).to_bits();
+        neg(a: u32) -> u32 = (-number(a)).to_bits();
+        lesser(a: u32, b: u32) -> u32 = {
+            let (a, b) = (number(a), number(b));
+            (if a < b { a } else { b }).to_bits()
+        };
+        greater(a: u32, b: u32) -> u32 = {
+            let (a, b) = (number(a), number(b));
+            (if a > b { a } else { b }).to_bits()
+        };
+        if_less(a: u32, b: u32, yes: u32, no: u32) -> u32 =
+            if number(a) < number(b) { yes } else { no };
+        of_integer(a: u32) -> u32 = (a as i32 as f32).to_bits();
+        and(a: u32, b: u32) -> u32 = a & b;
+        xor(a: u32, b: u32) -> u32 = a ^ b;
+        wrapping_add(a: u32, b: u32) -> u32 = a.wrapping_add(b);
+        wrapping_sub(a: u32, b: u32) -> u32 = a.wrapping_sub(b);
+        shl(a: u32, count: u32) -> u32 = a << count;
+        shr(a: u32, count: u32) -> u32 = a >> count;
+    }
+}
+
+impl Rows<Scalar> for Cubics {
+    #[inline(always)]
+    fn cubic(self, index: Short<Scalar>, distance: Short<Scalar>) -> Cubic<Scalar> {
+        let [a, b, c, d] = self.rows[(index.0 as usize).min(self.rows.len() - 1)];
+        Cubic { coefficients: [a.into(), b.into(), c.into(), d.into()], distance }
+    }
+}

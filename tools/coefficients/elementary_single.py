@@ -1,0 +1,63 @@
+"""The `f32` shortcuts of the elementary functions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from flint import arb
+from mpmath import mp, mpf
+
+from . import fit, rust
+from .cubic_fit import Table, items_of
+
+
+def rounded_in_turn(f: fit.Function, low: mpf, high: mpf, terms: int) -> list[mpf]:
+    """A fit in `f32`. Each coefficient is fitted once those before it have been rounded."""
+    fixed: list[mpf] = []
+    fitted = fit.interpolate(f, low, high, terms)
+    while fitted:
+        fixed.append(mpf(float(np.float32(float(fitted[0])))))
+        least = fit.powers([mpf(0)] * (len(fitted) - 1) + [mpf(1)], low, high)
+        # An odd polynomial cannot change the constant term.
+        scale = (fixed[-1] - fitted[0]) / least[0] if abs(least[0]) > 0.5 else 0
+        fitted = [value + scale * change for value, change in zip(fitted, least)][1:]
+    return fixed
+
+
+def tail(name: str, formula: str, f: fit.Function, interval: tuple[mpf, mpf], terms: int) -> str:
+    """A polynomial that will be multiplied by the square of its argument."""
+    fitted = rounded_in_turn(f, *interval, terms)
+    error = max(abs(fit.evaluate(fitted, x) - f(x)) * x * x for x in fit.probes(*interval, 96))
+    low, high = map(float, interval)
+    about = f"`{formula}` on `[{low:.6g}, {high:.6g}]`; error {fit.bits(error)} in the result."
+    return rust.singles(name, about, fitted)
+
+
+def items() -> Iterator[str]:
+    high = mp.nint(mp.ln2 * 2**15) / 2**15
+    about = "`ln 2` as a sum. The first part has 15 bits, so its product with an exponent is exact."
+    yield rust.singles("LN_2_SINGLE", about, [high, mp.ln2 - high])
+    end = mp.ln2 / 2 + mpf(2) ** -16
+    yield tail(
+        "EXP_TAIL", "(exp(r) - 1 - r) / r^2", lambda r: (mp.expm1(r) - r) / r**2, (-end, end), 6
+    )
+    third = mpf(1) / 3
+    yield tail(
+        "LOG_TAIL", "(ln(1 + f) - f) / f^2", lambda f: (mp.log1p(f) - f) / f**2, (-third, third), 10
+    )
+    yield from items_of(
+        Table("EXPM1_CUBICS", "expm1(x) / x", arb.expm1, 32, 64, 9, 48, factor=lambda x: x),
+        Table("COSH_CUBICS", "cosh(x)", arb.cosh, 16, 32, 8, 16),
+        Table("TANH_CUBICS", "tanh(x)", arb.tanh, 2**-14, 10),
+        Table("ASINH_CUBICS", "asinh(x)", arb.asinh, 2**-14, 2**12),
+        Table("ACOSH_CUBICS", "acosh(1 + x)", lambda x: (1 + x).acosh(), 2**-10, 2**12),
+        # Below 1/2 the argument `1 - |x|` is rounded, and the quotient's slope is under 0.44.
+        Table(
+            "ATANH_CUBICS",
+            "atanh(1 - x) / (1 - x)",
+            lambda x: (1 - x).atanh(),
+            2**-14,
+            1 + 2**-5,
+            factor=lambda x: 1 - x,
+            lost=0.22,
+        ),
+    )
