@@ -18,6 +18,25 @@ CATALOGUE = {
 CATALOGUE |= {
     f"{name}(complex)": ("complex", 4.0) for name in _core.function_kinds()[1] if name[:2] != "is"
 }
+GROUPS = {name: group for name, (group, _) in CATALOGUE.items()}
+# The group of each function of one real argument, the exact ones too.
+UNARY = {name: group for name, arguments, group, *_ in _core.functions() if len(arguments) == 1}
+
+
+def function(name: str) -> Any:
+    return getattr(special, name.removesuffix("(complex)"))
+
+
+def bound(name: str, dtype: Any) -> float:
+    group, of_doubles = CATALOGUE[name]
+    return of_doubles if dtype == np.float64 or group == "complex" else 1.0
+
+
+def chosen(parser: argparse.ArgumentParser, wanted: list[str], groups: dict[str, str]) -> list[str]:
+    """The functions that a command line names, alone or by group; by default all."""
+    if unknown := set(wanted) - set(groups) - set(groups.values()):
+        parser.error(f"no such function or group here: {', '.join(sorted(unknown))}")
+    return [name for name, group in groups.items() if not wanted or {name, group} & set(wanted)]
 
 
 @dataclass
@@ -32,11 +51,10 @@ class Measurement:
 def measure(name: str, dtype: Any, seed: int, count: int) -> Measurement:
     reference = REFERENCES[name]
     rows = exact.arguments(reference, Inputs(dtype, seed, max(1, int(count * reference.share))))
-    found = exact.errors(reference, rows, getattr(special, name.removesuffix("(complex)"))(*rows.T))
+    found = exact.errors(reference, rows, function(name)(*rows.T))
     worst = int(np.nanargmax(found))
-    group, bound = CATALOGUE[name]
-    bound = bound if dtype == np.float64 or group == "complex" else 1.0
-    return Measurement(found[worst], rows[worst].tolist(), bound, float(np.mean(~np.isnan(found))))
+    judged = float(np.mean(~np.isnan(found)))
+    return Measurement(found[worst], rows[worst].tolist(), bound(name, dtype), judged)
 
 
 def main() -> int:
@@ -45,16 +63,14 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=2000, help="inputs of each kind")
     options = parser.parse_args()
+    names = chosen(parser, options.names, GROUPS)
     print("| Function | Bound | Worst `f64` | at | Worst `f32` | at |\n|---|---|---|---|---|---|")
     failed = False
-    for name, (group, bound) in CATALOGUE.items():
-        if not options.names or {name, group} & set(options.names):
-            found = [
-                measure(name, t, options.seed, options.count) for t in (np.float64, np.float32)
-            ]
-            cells = " | ".join(f"{m.worst:.2f} | {', '.join(map(repr, m.at))}" for m in found)
-            print(f"| `{name}` | {bound:g} | {cells} |", flush=True)
-            failed |= any(m.worst > m.bound for m in found)
+    for name in names:
+        found = [measure(name, t, options.seed, options.count) for t in (np.float64, np.float32)]
+        cells = " | ".join(f"{m.worst:.2f} | {', '.join(map(repr, m.at))}" for m in found)
+        print(f"| `{name}` | {found[0].bound:g} | {cells} |", flush=True)
+        failed |= any(m.worst > m.bound for m in found)
     return int(failed)
 
 

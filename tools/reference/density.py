@@ -1,12 +1,11 @@
 """The log-densities, from their definitions."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from functools import partial
 
 import numpy as np
 from flint import arb
 
-from .exact import Reference
+from .exact import Reference, ends_in_fraction, positive
 from .inputs import Array, Inputs
 
 
@@ -77,17 +76,30 @@ def intervals(x: Inputs) -> list[tuple[Array, Array]]:
     ]
 
 
-def log_density(points: Callable[[Inputs], Sequence[Any]], value: Callable[..., arb]) -> Reference:
-    return Reference(points, value, unit=lambda *_: 1)
-
+log_density = partial(Reference, unit=lambda *_: 1)
 
 REFERENCES = {
-    "gamma_logpdf": log_density(gamma_points, gamma_logpdf),
-    "beta_logpdf": log_density(beta_points, beta_logpdf),
-    "log_ndtr_diff": log_density(intervals, log_ndtr_diff),
-    "poisson_logpmf": log_density(poisson_points, lambda k, mu: gamma_logpdf(mu, k + 1)),
-    "binom_logpmf": log_density(binomial_points, lambda k, n, p: log_binomial_term(k, n - k, p)),
+    "gamma_logpdf": log_density(gamma_points, gamma_logpdf, domain=positive),
+    "beta_logpdf": log_density(
+        beta_points, beta_logpdf, domain=lambda x, a, b: ends_in_fraction(a, b, x)
+    ),
+    "log_ndtr_diff": log_density(intervals, log_ndtr_diff, domain=np.less),
+    "poisson_logpmf": log_density(
+        poisson_points,
+        lambda k, mu: gamma_logpdf(mu, k + 1),
+        domain=lambda k, mu: (k >= 0) & (mu > 0),
+        whole=(0,),
+    ),
+    "binom_logpmf": log_density(
+        binomial_points,
+        lambda k, n, p: log_binomial_term(k, n - k, p),
+        domain=lambda k, n, p: (k >= 0) & (k <= n) & ends_in_fraction(p),
+        whole=(0, 1),
+    ),
     "nbinom_logpmf": log_density(
-        nbinom_points, lambda k, n, p: log_binomial_term(n, k, p) + (n / (n + k)).log()
+        nbinom_points,
+        lambda k, n, p: log_binomial_term(n, k, p) + (n / (n + k)).log(),
+        domain=lambda k, n, p: (k >= 0) & ends_in_fraction(n, p),
+        whole=(0,),
     ),
 }

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from flint import arb
 
-from .exact import Reference
+from .exact import Reference, between
 from .inputs import Array, Inputs
 
 
@@ -66,14 +66,21 @@ def limited(x: arb) -> arb:
 REFERENCES = {
     "exp": Reference(exponents, lambda x: limited(x).exp()),
     "expm1": Reference(exponents, lambda x: limited(x).expm1()),
-    "log": Reference(positives, arb.log),
+    "log": Reference(positives, arb.log, domain=between(0, np.inf)),
     "log1p": Reference(
-        lambda x: [x.spread(), -x.spread(high=1), *(y - 1 for y in positives(x)[1:])], arb.log1p
+        lambda x: [x.spread(), -x.spread(high=1), *(y - 1 for y in positives(x)[1:])],
+        arb.log1p,
+        domain=between(-1, np.inf),
     ),
     **{name: Reference(angles, getattr(arb, name)) for name in ("sin", "cos", "tan")},
-    **{name: Reference(units, getattr(arb, name)) for name in ("asin", "acos", "atanh")},
+    **{
+        name: Reference(units, getattr(arb, name), domain=between(-1, 1))
+        for name in ("asin", "acos", "atanh")
+    },
     **{name: Reference(reals, getattr(arb, name)) for name in ("atan", "asinh")},
-    "acosh": Reference(lambda x: [1 + abs(group) for group in reals(x)], arb.acosh),
+    "acosh": Reference(
+        lambda x: [1 + abs(group) for group in reals(x)], arb.acosh, domain=between(1, np.inf)
+    ),
     "sinh": Reference(hyperbolic, lambda x: limited(x).sinh()),
     "cosh": Reference(hyperbolic, lambda x: limited(x).cosh()),
     "tanh": Reference(hyperbolic, lambda x: limited(x).tanh()),

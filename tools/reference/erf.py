@@ -3,7 +3,7 @@
 import numpy as np
 from flint import arb
 
-from .exact import Reference
+from .exact import Reference, between
 from .inputs import Array, Inputs, binade_edges
 
 
@@ -52,7 +52,13 @@ REFERENCES = {
     "erfcx_grad": Reference(anywhere, erfcx_grad),
     "ndtr": Reference(anywhere, ndtr),
     "log_ndtr": Reference(anywhere, log_ndtr),
-    "erfinv": Reference(lambda x: [x.signed(p) for p in probabilities(x)], arb.erfinv),
-    "erfcinv": Reference(lambda x: [2 * p for p in probabilities(x)], arb.erfcinv),
-    "ndtri": Reference(probabilities, lambda p: -arb(2).sqrt() * (2 * p).erfcinv()),
+    "erfinv": Reference(
+        lambda x: [x.signed(p) for p in probabilities(x)], arb.erfinv, domain=between(-1, 1)
+    ),
+    "erfcinv": Reference(
+        lambda x: [2 * p for p in probabilities(x)], arb.erfcinv, domain=between(0, 2)
+    ),
+    "ndtri": Reference(
+        probabilities, lambda p: -arb(2).sqrt() * (2 * p).erfcinv(), domain=between(0, 1)
+    ),
 }

@@ -27,6 +27,22 @@ class Reference:
     unit: Callable[..., Any] = lambda *_: 0
     # A slow reference is asked for this share of the usual number of inputs.
     share: float = 1.0
+    # Which inputs, given as an array for each argument, are in the domain and in reach of `value`.
+    domain: Callable[..., Any] = lambda *_: True
+    # The positions of the arguments that are whole numbers.
+    whole: tuple[int, ...] = ()
+
+
+def between(low: float, high: float) -> Callable[..., Any]:
+    return lambda x: (low <= x) & (x <= high)
+
+
+def positive(*columns: Any) -> Any:
+    return np.min(columns, axis=0) > 0
+
+
+def ends_in_fraction(*columns: Any) -> Any:
+    return positive(*columns) & (columns[-1] < 1)
 
 
 def arguments(reference: Reference, inputs: Inputs) -> NDArray[Any]:
@@ -67,12 +83,15 @@ def ulps(got: complex, true: Any, unit: Any, dtype: Any) -> float:
     return math.inf if math.isnan(error) else error
 
 
+def least_unit(reference: Reference, row: Sequence[Any]) -> Any:
+    with ctx.workprec(128):
+        return reference.unit(*(acb(x) if isinstance(x, complex) else arb(x) for x in row))
+
+
 def errors(reference: Reference, rows: NDArray[Any], got: NDArray[Any]) -> NDArray[np.float64]:
     """The error of each result in ULP; NaN where the reference has no value."""
     found = np.full(len(rows), np.nan)
     for k, (row, result) in enumerate(zip(rows.tolist(), got.tolist())):
         if (true := certain(reference.value, row)) is not None:
-            with ctx.workprec(128):
-                unit = reference.unit(*(acb(x) if isinstance(x, complex) else arb(x) for x in row))
-            found[k] = ulps(result, true, unit, got.dtype)
+            found[k] = ulps(result, true, least_unit(reference, row), got.dtype)
     return found

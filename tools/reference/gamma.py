@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 from flint import acb, arb
+from numpy.typing import NDArray
 
-from .exact import Reference
+from .exact import Reference, positive
 from .inputs import Array, Inputs, binade_edges
 
 
@@ -74,6 +75,10 @@ def zeta_grad_s(s: arb, q: arb) -> arb:
     return (zeta(s + step, q) - zeta(s - step, q)) / (2 * step)
 
 
+def convergent(s: Array, q: Array) -> NDArray[np.bool_]:
+    return (s > 1) & (s <= 1e7) & (q > 0)
+
+
 def exponents_and_shifts(x: Inputs) -> list[tuple[Array, Array]]:
     shift = x.spread(0.5, 40)
     return [
@@ -98,11 +103,25 @@ REFERENCES = {
     "gammaln": reflected(lambda x: acb(x).lgamma().real),
     "digamma": reflected(arb.digamma),
     "trigamma": Reference(anywhere, trigamma),
-    "polygamma": Reference(orders, polygamma, polygamma_unit, share=0.5),
-    "zeta": Reference(exponents_and_shifts, zeta, share=0.5),
-    "zeta_grad_s": Reference(exponents_and_shifts, zeta_grad_s, zeta, share=0.25),
-    "betaln": Reference(
-        pairs, lambda a, b: a.lgamma() + b.lgamma() - (a + b).lgamma(), lambda a, b: 1
+    "polygamma": Reference(
+        orders,
+        polygamma,
+        polygamma_unit,
+        share=0.5,
+        domain=lambda n, x: (n >= 0) & (n <= 1e7) & (x > -300),
+        whole=(0,),
     ),
-    "betaln_grad_a": Reference(pairs, lambda a, b: a.digamma() - (a + b).digamma()),
+    "zeta": Reference(exponents_and_shifts, zeta, share=0.5, domain=convergent),
+    "zeta_grad_s": Reference(
+        exponents_and_shifts, zeta_grad_s, zeta, share=0.25, domain=convergent
+    ),
+    "betaln": Reference(
+        pairs,
+        lambda a, b: a.lgamma() + b.lgamma() - (a + b).lgamma(),
+        lambda a, b: 1,
+        domain=positive,
+    ),
+    "betaln_grad_a": Reference(
+        pairs, lambda a, b: a.digamma() - (a + b).digamma(), domain=positive
+    ),
 }

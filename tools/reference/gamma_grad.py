@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from flint import arb, ctx
 
-from .exact import Reference
+from .exact import Reference, positive
 from .inputs import Array, Inputs
 
 
@@ -60,4 +60,4 @@ def points(x: Inputs) -> list[tuple[Array, Array]]:
     ]
 
 
-REFERENCES = {"gamma_sample_grad": Reference(points, gamma_sample_grad, share=0.3)}
+REFERENCES = {"gamma_sample_grad": Reference(points, gamma_sample_grad, share=0.3, domain=positive)}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 from flint import arb, ctx
@@ -10,12 +11,14 @@ from reparam import special
 
 from . import laws
 from .density import around, fractions
-from .exact import Reference
+from .exact import Reference, ends_in_fraction, positive
 from .inputs import Array, Inputs
 
 SHARE = 0.4
 # Where a method ends: in a shape, and in (b + 5/2) x.
 SHAPE_SEAMS, SERIES_END = [1, 16, 32, 1023], 1.25
+# Past this shape the law is narrower than Newton's method can resolve from a double.
+WIDEST_INVERSE = 1e24
 
 
 def law(*point: arb) -> laws.Tails:
@@ -75,7 +78,10 @@ def quantile(name: str, points: Callable[[Inputs], list[tuple[Array, ...]]]) -> 
             raise ArithmeticError
         return solve(name, tuple(map(float, arguments)))[index]
 
-    return Reference(points, partial(part, 0), partial(part, 1), share=SHARE)
+    def domain(*columns: Array) -> Any:
+        return ends_in_fraction(*columns) & (np.max(columns, axis=0) <= WIDEST_INVERSE)
+
+    return Reference(points, partial(part, 0), partial(part, 1), SHARE, domain)
 
 
 def ordinary(x: Inputs) -> Array:
@@ -118,15 +124,14 @@ def beta_points(x: Inputs) -> list[tuple[Array, Array, Array]]:
 
 
 def targets(shapes: int, x: Inputs) -> list[tuple[Array, ...]]:
-    """Past 1e24 the law is narrower than Newton's method can resolve from a double."""
     return [
-        (*(np.minimum(kind(x), 1e24) for _ in range(shapes)), fractions(x))
+        (*(np.minimum(kind(x), WIDEST_INVERSE) for _ in range(shapes)), fractions(x))
         for kind in (ordinary, any_shape)
     ]
 
 
 def family(name: str, shapes: str) -> dict[str, Reference]:
-    points = gamma_points if shapes == "a" else beta_points
+    points, domain = (gamma_points, positive) if shapes == "a" else (beta_points, ends_in_fraction)
     values: dict[str, Callable[[laws.Tails], arb]] = {
         name: lambda t: t.lower,
         f"{name}c": lambda t: t.upper,
@@ -140,12 +145,18 @@ def family(name: str, shapes: str) -> dict[str, Reference]:
     inverses = {
         n: quantile(n, partial(targets, len(shapes))) for n in (f"{name}inv", f"{name}cinv")
     }
-    return {n: Reference(points, of_tails(f), share=SHARE) for n, f in values.items()} | inverses
+    return {
+        n: Reference(points, of_tails(f), share=SHARE, domain=domain) for n, f in values.items()
+    } | inverses
 
 
 REFERENCES = {
     **family("gammainc", "a"),
     **family("betainc", "ab"),
-    "beta_sample_grad_a": Reference(beta_points, partial(sample_grad, 0), share=SHARE),
-    "beta_sample_grad_b": Reference(beta_points, partial(sample_grad, 1), share=SHARE),
+    "beta_sample_grad_a": Reference(
+        beta_points, partial(sample_grad, 0), share=SHARE, domain=ends_in_fraction
+    ),
+    "beta_sample_grad_b": Reference(
+        beta_points, partial(sample_grad, 1), share=SHARE, domain=ends_in_fraction
+    ),
 }

@@ -35,4 +35,11 @@ def points(x: Inputs) -> list[tuple[Array, Array]]:
     ]
 
 
-REFERENCES = {"vonmises_sample_grad": Reference(points, vonmises_sample_grad, share=0.5)}
+REFERENCES = {
+    "vonmises_sample_grad": Reference(
+        points,
+        vonmises_sample_grad,
+        share=0.5,
+        domain=lambda kappa, x: (kappa > 0) & (kappa <= 1e12),
+    )
+}
