@@ -6,6 +6,7 @@
 //! This crate is a part of `reparam`, whose API is the stable one.
 
 mod block;
+mod element;
 mod executor;
 mod float_mode;
 mod instruction_set;
@@ -17,10 +18,11 @@ mod shortcut;
 mod threads;
 mod vector;
 
+pub use element::evaluate;
 pub use executor::{Draws, Executor};
 pub use float_mode::with_standard_floats;
 pub use instruction_set::InstructionSet;
 pub use layout::{Layout, Run};
 pub use operand::{Input, Output, Reader, Writer};
-pub use program::{Program, evaluate};
+pub use program::Program;
 pub use settings::{SettingError, set_num_threads};

@@ -1,12 +1,12 @@
 //! Plans compiled for the CPU.
 
-use reparam_kernels::lanes::{Bits, Lanes, Real};
 use reparam_kernels::philox::Key;
-use reparam_kernels::plan::{Direct, Plan};
+use reparam_kernels::plan::Plan;
 
 use crate::block::{Block, Column};
+pub(crate) use crate::element::call_stage;
+use crate::element::on_element;
 use crate::shortcut;
-use crate::vector::{Scalar, has_optional_fma};
 
 /// The most inputs or outputs that a program has.
 pub(crate) const MOST_OPERANDS: usize = 6;
@@ -57,55 +57,5 @@ impl Program {
     #[inline]
     pub fn run_element(&self, key: Key, element: u64, inputs: &[f64], outputs: &mut [f64]) {
         (self.on_element)(key, element, inputs, outputs);
-    }
-}
-
-/// Evaluates a plan that draws nothing at one point, in the caller's floating-point mode.
-#[inline]
-pub fn evaluate<P: Plan<N, M>, const N: usize, const M: usize>(inputs: [f64; N]) -> [f64; M] {
-    on_element::<P, N, M>(Key::default(), 0, inputs)
-}
-
-#[inline]
-fn on_element<P: Plan<N, M>, const N: usize, const M: usize>(
-    key: Key,
-    element: u64,
-    inputs: [f64; N],
-) -> [f64; M] {
-    #[inline(always)]
-    fn on<L, P: Plan<N, M>, const N: usize, const M: usize>(
-        key: Key,
-        element: u64,
-        inputs: [f64; N],
-    ) -> [f64; M]
-    where
-        L: Lanes<Float = f64, Word = u64>,
-    {
-        let mut engine = Direct::<L>::new(Bits(key.key), Bits(key.spare.into()), Bits(element));
-        P::run(&mut engine, inputs.map(Real)).map(|output| output.0)
-    }
-    if const { P::SHORTCUT.is_some() } {
-        let result = shortcut::on_element::<P, N, M>(inputs[0]);
-        if !result.is_nan() {
-            return [result.into(); M];
-        }
-    }
-    if cfg!(target_arch = "x86_64") && has_optional_fma() {
-        on::<Scalar<true>, P, N, M>(key, element, inputs)
-    } else {
-        on::<Scalar<false>, P, N, M>(key, element, inputs)
-    }
-}
-
-/// One element of a stage on the scalar lane.
-#[inline]
-pub(crate) fn call_stage<S, const N: usize, const M: usize>(inputs: [f64; N]) -> [f64; M]
-where
-    S: reparam_kernels::plan::Stage<N, M>,
-{
-    if cfg!(target_arch = "x86_64") && has_optional_fma() {
-        Scalar::<true>::call::<S, N, M>(inputs.map(Real)).map(|output| output.0)
-    } else {
-        Scalar::<false>::call::<S, N, M>(inputs.map(Real)).map(|output| output.0)
     }
 }

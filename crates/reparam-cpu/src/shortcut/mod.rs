@@ -9,7 +9,10 @@ mod scalar;
 
 use std::ops::Range;
 
-pub(crate) use pass::{Pass, on_element, on_slice};
+pub(crate) use pass::{Pass, on_slice};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use scalar::in_line;
+pub(crate) use scalar::on_element;
 
 use crate::block::{self, BLOCK};
 use crate::{Input, InstructionSet, Output, Program};

@@ -3,10 +3,9 @@
 use reparam_kernels::plan::Plan;
 use reparam_kernels::shortcut::{Cubic, Cubics, Rows, Short, Shorts};
 
-use super::exactly;
-use super::scalar::Scalar;
+use super::scalar::on_element;
 use crate::InstructionSet;
-use crate::vector::{self, Vector, has_optional_fma};
+use crate::vector::Vector;
 
 /// Elements whose rows are all found before the first is read. Finding and reading in one loop
 /// makes a chain of dependent steps that is too long for the CPU to overlap, and costs a third more.
@@ -59,17 +58,6 @@ pub fn on_slice<P: Plan<N, M>, const N: usize, const M: usize>(
             by_vectors::<super::neon::Neon>(P::whole_vectors::<super::neon::Neon>, x, y, declined);
         }
         _ => by_elements(on_element::<P, N, M>, x, y, declined),
-    }
-}
-
-/// The shortcut's result, or NaN.
-#[inline]
-pub fn on_element<P: Plan<N, M>, const N: usize, const M: usize>(x: f64) -> f32 {
-    let x = exactly(x);
-    if cfg!(target_arch = "x86_64") && has_optional_fma() {
-        P::one_element::<vector::Scalar<true>>(x)
-    } else {
-        P::one_element::<vector::Scalar<false>>(x)
     }
 }
 
@@ -166,13 +154,12 @@ impl<S: ShortVector> Rows<S> for Read<'_> {
     }
 }
 
-/// As methods of the plan, the loops are compiled with the plan's own module.
-trait Loops<const N: usize, const M: usize> {
+/// As a method of the plan, the loop is compiled with the plan's own module.
+trait Loop<const N: usize, const M: usize> {
     fn whole_vectors<S: ShortVector>(x: &[f32], y: &mut [f32], places: &mut Places) -> bool;
-    fn one_element<L: Vector>(x: f32) -> f32;
 }
 
-impl<P: Plan<N, M>, const N: usize, const M: usize> Loops<N, M> for P {
+impl<P: Plan<N, M>, const N: usize, const M: usize> Loop<N, M> for P {
     fn whole_vectors<S: ShortVector>(x: &[f32], y: &mut [f32], places: &mut Places) -> bool {
         S::Doubles::enabled(
             #[inline(always)]
@@ -198,17 +185,6 @@ impl<P: Plan<N, M>, const N: usize, const M: usize> Loops<N, M> for P {
                     sum = sum + result;
                 }
                 S::nans(sum.0) != 0
-            },
-        )
-    }
-
-    #[inline]
-    fn one_element<L: Vector>(x: f32) -> f32 {
-        L::enabled(
-            #[inline(always)]
-            move || {
-                let cubics = P::SHORTCUT.unwrap_or(Cubics::NONE);
-                f32::from_bits(P::shortcut(Short::<Scalar>::from(x), cubics.through(cubics)).0)
             },
         )
     }

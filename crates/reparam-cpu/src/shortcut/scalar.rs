@@ -1,8 +1,29 @@
 //! One lane of `f32`.
 
+use reparam_kernels::plan::Plan;
 use reparam_kernels::shortcut::{Cubic, Cubics, Rows, Short, Shorts};
 
-use crate::vector::methods;
+use super::exactly;
+use crate::vector::{self, Vector, has_optional_fma, methods};
+
+/// The result of a plan's shortcut, or NaN.
+pub fn on_element<P: Plan<N, M>, const N: usize, const M: usize>(x: f64) -> f32 {
+    if has_optional_fma() {
+        vector::Scalar::<true>::enabled(
+            #[inline(always)]
+            move || in_line::<P, N, M>(x),
+        )
+    } else {
+        in_line::<P, N, M>(x)
+    }
+}
+
+/// [`on_element`] with the CPU features of the caller.
+#[inline(always)]
+pub fn in_line<P: Plan<N, M>, const N: usize, const M: usize>(x: f64) -> f32 {
+    let cubics = P::SHORTCUT.unwrap_or(Cubics::NONE);
+    number(P::shortcut(Short::<Scalar>::from(exactly(x)), cubics.through(cubics)).0)
+}
 
 /// One lane. It holds bits, since some CPUs change a NaN when they move it.
 #[derive(Clone, Copy)]

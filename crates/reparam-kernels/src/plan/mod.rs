@@ -45,6 +45,12 @@ pub trait Plan<const N: usize, const M: usize>: 'static {
     /// Follows the plan.
     fn run<E: Engine>(engine: &mut E, inputs: [E::Column; N]) -> [E::Column; M];
 
+    /// If the plan is a single stage, that stage in line.
+    #[inline(always)]
+    fn in_line<L: Lanes>(_inputs: [Real<L>; N]) -> Option<[Real<L>; M]> {
+        None
+    }
+
     /// The result for an argument that is an `f32`, or NaN to leave it to [`run`](Self::run).
     #[inline(always)]
     fn shortcut<S: Shorts>(_x: Short<S>, _table: Lookup<impl Rows<S>>) -> Short<S> {
@@ -170,6 +176,11 @@ macro_rules! stage {
                 const ONE_STAGE: bool = true;
 
                 $($crate::shortcut!($quick $(, $cubics)?);)?
+
+                #[inline(always)]
+                fn in_line<L: Lanes>(inputs: [Real<L>; N]) -> Option<[Real<L>; $m]> {
+                    Some(Self::eval(inputs))
+                }
 
                 #[inline]
                 fn run<E: Engine>(engine: &mut E, inputs: [E::Column; N]) -> [E::Column; $m] {
