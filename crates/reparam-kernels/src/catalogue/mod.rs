@@ -4,6 +4,5 @@
 //! ufuncs, the command line, the docs and the accuracy tests all follow from these rows.
 
 mod functions;
-mod incomplete;
 mod other_types;
 mod samplers;
