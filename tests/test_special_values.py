@@ -37,7 +37,7 @@ VALUES = {
     "erfinv": [(-0.0, -0.0), (0, 0), (1, inf), (-1, -inf), (1.5, nan), (inf, nan)],
     "erfcinv": [(0, inf), (1, 0), (2, -inf), (-0.1, nan), (2.1, nan)],
     "ndtr": [(-inf, 0), (0, 0.5), (inf, 1)],
-    "log_ndtr": [(-inf, -inf), (inf, 0)],
+    "log_ndtr": [(-inf, -inf), (inf, 0), (40, -0.0), (6e4, -0.0)],
     "ndtri": [(0, -inf), (0.5, 0), (1, inf), (-1, nan), (2, nan)],
     "gamma": [(0, inf), (-0.0, -inf), (-3, nan), (inf, inf), (-inf, nan), (-200.5, -0.0), (5, 24)],
     "gammasgn": [(0, 1), (-0.0, -1), (-0.5, -1), (-1.5, 1), (-2, nan), (inf, 1), (-inf, nan)],

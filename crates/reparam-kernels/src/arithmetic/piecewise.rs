@@ -91,13 +91,27 @@ impl Decaying {
     pub fn at<L: Lanes>(self, x: Real<L>, p: impl Precision) -> Real<L> {
         let key = x + 1.0;
         branch!(key.lt(64.0), Piece::at(key, x, None, self.pieces, p).value(), {
-            let series = polynomial(1.0 / x, self.tail);
+            let inverse = 1.0 / x;
+            let series = polynomial(inverse, self.tail);
             match self.halves {
+                1 if !p.is_single() => self.over_root(x, inverse),
                 1 => series / x.sqrt(),
                 2 => series / x,
                 3 => series / x.sqrt() / x,
                 _ => series / x / x,
             }
         })
+    }
+
+    /// The series over `sqrt(x)`, with the roundings of the root and the quotient taken back. The
+    /// Bessel functions round twice more after this.
+    #[inline(always)]
+    fn over_root<L: Lanes>(self, x: Real<L>, inverse: Real<L>) -> Real<L> {
+        let (leading, root) = (self.tail[0], x.sqrt());
+        let quotient = leading / root;
+        let rest =
+            root.mul_add(root, -x).mul_add(0.5 * leading, polynomial(inverse, &self.tail[1..]));
+        let rest = rest.mul_add(inverse, (-quotient).mul_add(root, leading));
+        x.eq(INFINITY).select(quotient, rest.mul_add(quotient * (1.0 / leading), quotient))
     }
 }

@@ -123,7 +123,9 @@ pub fn log_ndtr<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
         x.gt(-8.4),
         {
             let tail = normal_tail(x.abs(), p);
-            log_of_wide(x.gt(0.0).choose(Wide::ordered_sum(1.0, -tail), Wide::of(tail)), None, p)
+            let mass = x.gt(0.0).choose(Wide::ordered_sum(1.0, -tail), Wide::of(tail));
+            // It is negative, even where it underflows.
+            x.eq(INFINITY).select(0.0, -log_of_wide(mass, None, p).abs())
         },
         {
             let scaled = Erfcx(p).call([x * -SQRT_HALF[0]])[0];
