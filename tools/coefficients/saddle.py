@@ -7,6 +7,8 @@ from mpmath import mp, mpf
 from . import fit, rust
 
 W_END = mpf(2) / 3
+# The slope of a fit is some bits worse than its value, and the callers cancel by a few more.
+FOR_CHORDS = {"DOUBLE": 2.0**-58, "SINGLE": 2.0**-39}
 
 
 def stirling_remainder(z: mpf) -> mpf:
@@ -27,14 +29,14 @@ def items() -> Iterator[str]:
         lambda w: stirling_remainder(1 / w - 0.5) / w,
         (0, W_END),
         lambda w: w,
-        {"DOUBLE": 2.0**-58},
+        FOR_CHORDS,
     )
     yield from fit.polynomials(
         "DIGAMMA_LESS_LOG",
         "(digamma(z) - ln z) / w, in w = 1 / (z + 1/2),",
         lambda w: (mp.digamma(1 / w - 0.5) - mp.log(1 / w - 0.5)) / w,
         (0, W_END),
-        precisions={"DOUBLE": 2.0**-58},
+        precisions=FOR_CHORDS,
     )
     yield from fit.polynomials(
         "ATANH_QUINTIC",
@@ -49,5 +51,5 @@ def items() -> Iterator[str]:
         lambda a: (mp.rgamma(1 + a) - 1) / a,
         (0, 1),
         lambda _: 1,
-        {"DOUBLE": 2.0**-56},
+        {"DOUBLE": 2.0**-56, "SINGLE": 2.0**-35},
     )

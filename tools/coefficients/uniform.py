@@ -11,6 +11,8 @@ LEAST_SIZE = 16
 # The largest |zeta| in the region, which the gamma law reaches at half its mean.
 REACH = mpf("0.622")
 TOLERANCE = 2.0**-57
+# The derivatives converge later than the value.
+SINGLE_TOLERANCE = 2.0**-35
 
 
 def jacobian(count: int) -> list[fmpq_poly]:
@@ -50,6 +52,8 @@ def items() -> Iterator[str]:
     last = max(k for k in range(1, len(f)) if influence(k, f[k]) > TOLERANCE)
     error = fit.bits(sum(influence(k, f[k]) for k in range(last + 1, len(f))))
     yield rust.constant("LEAST_SIZE", "The least `nu` that these terms serve.", mpf(LEAST_SIZE))
+    enough = max(k for k in range(1, len(f)) if influence(k, f[k]) > SINGLE_TOLERANCE)
+    yield rust.count("SINGLE_ROWS", "The rows of each table that `f32` needs.", (enough + 1) // 2)
     for name, first, about in (
         ("ODD", 1, "`f_1, f_3, ...` over the skew"),
         ("EVEN", 2, "`f_2, f_4, ...`"),

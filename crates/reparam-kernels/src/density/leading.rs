@@ -6,8 +6,9 @@
 //! A factor is returned as `[high, low, root]`, meaning `root e^(high + low)`. An exponent of 700
 //! would magnify its own rounding 700 times, so it is carried as a sum.
 
+use super::stirling::remainder;
 use super::{stirling_remainder, wide_deviance};
-use crate::elementary::{call_wide_log, wide_log};
+use crate::elementary::{call_wide_log, log_normal, wide_log};
 use crate::prelude::*;
 use crate::tables::saddle::FRAC_1_SQRT_2PI;
 
@@ -44,10 +45,65 @@ fn beta_factor<L: Lanes>(
     let remainders =
         stirling_remainder(total) - stirling_remainder(first) - stirling_remainder(second);
     let Wide { high, low } = settled(powers + remainders);
-    let root = (1.0 / first + 1.0 / second).sqrt() * FRAC_1_SQRT_2PI;
-    [high, low, root + root / (total - 1.0)]
+    [high, low, root(first, second)]
 }
 stage!(pub BetaFactor = beta_factor(a, b, x, y, b_low) -> 3);
+
+/// Up to this shape, a double has bits enough for the exponent of an `f32` result: its error is
+/// near `2^-52` times the larger of the shape and itself.
+const MODEST: f64 = pow2(18);
+
+/// [`GammaFactor`] with only the care that a tail of precision `p` needs.
+#[inline(always)]
+fn gamma_factor_for<L: Lanes>(a: Real<L>, x: Real<L>, p: impl Precision) -> [Real<L>; 3] {
+    if !p.is_single() {
+        return gamma_factor(a, x);
+    }
+    branch!(
+        a.lt(MODEST) & x.gt(pow2(-900)),
+        {
+            let shifted = a + 1.0;
+            let exponent = log_normal(x / shifted, Double).mul_add(a, shifted - x);
+            [exponent - remainder(shifted, p), Real::splat(0.0), FRAC_1_SQRT_2PI / shifted.sqrt()]
+        },
+        GammaFactor.call([a, x])
+    )
+}
+stage!(pub GammaFactorFor<P> = gamma_factor_for(a, x) -> 3);
+
+/// [`BetaFactor`], likewise.
+#[inline(always)]
+fn beta_factor_for<L: Lanes>(
+    a: Real<L>,
+    b: Real<L>,
+    x: Real<L>,
+    y: Real<L>,
+    p: impl Precision,
+) -> [Real<L>; 3] {
+    let zero = Real::splat(0.0);
+    if !p.is_single() {
+        return beta_factor(a, b, x, y, zero);
+    }
+    branch!(
+        (a + b).lt(MODEST) & x.at_most(y).gt(pow2(-900)),
+        {
+            let (first, second) = (a + 1.0, b + 1.0);
+            let total = first + second;
+            let remainders = remainder(total, p) - remainder(first, p) - remainder(second, p);
+            let power = log_normal(x * total / first, Double).mul_add(a, remainders);
+            [log_normal(y * total / second, Double).mul_add(b, power), zero, root(first, second)]
+        },
+        BetaFactor.call([a, b, x, y, zero])
+    )
+}
+stage!(pub BetaFactorFor<P> = beta_factor_for(a, b, x, y) -> 3);
+
+/// `sqrt(C / (2 pi A B)) C / (C - 1)`.
+#[inline(always)]
+fn root<L: Lanes>(first: Real<L>, second: Real<L>) -> Real<L> {
+    let root = (1.0 / first + 1.0 / second).sqrt() * FRAC_1_SQRT_2PI;
+    root + root / (first + second - 1.0)
+}
 
 /// `(a + b) x - a`, with an error near `2^-159 a`, from the smaller of `x` and `y = 1 - x`.
 #[inline(always)]

@@ -4,27 +4,37 @@
 //! difference of two values is a divided difference, which does not cancel.
 
 use crate::prelude::*;
-use crate::tables::saddle::{DIGAMMA_LESS_LOG_DOUBLE, REMAINDER_DOUBLE};
+use crate::tables::saddle::*;
 
 /// `ln gamma(z) - (z - 1/2) ln z + z - ln(2 pi) / 2` for `z >= 1`, to within 2^-55.
 ///
 /// It is also `ln z! - (z + 1/2) ln z + z - ln(2 pi) / 2`, and 0 at infinity.
 #[inline(always)]
 pub fn stirling_remainder<L: Lanes>(z: Real<L>) -> Real<L> {
+    remainder(z, Double)
+}
+
+/// [`stirling_remainder`] at a precision.
+#[inline(always)]
+pub fn remainder<L: Lanes>(z: Real<L>, p: impl Precision) -> Real<L> {
     let w = 1.0 / (z + 0.5);
-    w * polynomial(w, &REMAINDER_DOUBLE)
+    w * fit!(w, p, REMAINDER_DOUBLE, REMAINDER_SINGLE)
 }
 
 /// The slope of the chord of [`stirling_remainder`] between two arguments, which may be equal.
 #[inline(always)]
-pub fn remainder_slope<L: Lanes>(from: Real<L>, to: Real<L>) -> Real<L> {
-    chords([from], to, &REMAINDER_DOUBLE)[0]
+pub fn remainder_slope<L: Lanes>(from: Real<L>, to: Real<L>, p: impl Precision) -> Real<L> {
+    chords([from], to, p.pick(&REMAINDER_DOUBLE[..], &REMAINDER_SINGLE))[0]
 }
 
 /// The slopes of the chords of `digamma(z) - ln z` from each of `from` to `to`.
 #[inline(always)]
-pub fn digamma_slopes<L: Lanes, const K: usize>(from: [Real<L>; K], to: Real<L>) -> [Real<L>; K] {
-    chords(from, to, &DIGAMMA_LESS_LOG_DOUBLE)
+pub fn digamma_slopes<L: Lanes, const K: usize>(
+    from: [Real<L>; K],
+    to: Real<L>,
+    p: impl Precision,
+) -> [Real<L>; K] {
+    chords(from, to, p.pick(&DIGAMMA_LESS_LOG_DOUBLE[..], &DIGAMMA_LESS_LOG_SINGLE))
 }
 
 /// The slopes in `z` of the chords of `w P(w)`, by Horner's rule on its own partial sums.

@@ -3,7 +3,7 @@
 //!
 //! The methods see the arguments or their mirror image, whichever puts `x` on their side.
 
-use super::region::{LEVELS, SERIES_END, is_central, region};
+use super::region::{LEVELS, SERIES_END, is_central, outline, region};
 use super::shapes::{LEAST, chords};
 use super::tail::*;
 use super::{expansion, fraction, series};
@@ -19,9 +19,9 @@ pub(super) fn beta_tail<E: Engine>(
     let [region, side, point @ ..] = engine.map(Locate(p), point);
     let [high, low, factor, hazard] =
         engine.switch(region, &LEVELS, point, |engine, method, level, point| match method {
-            0 => series::beta_tail(engine, [point[0], point[1], point[2]], level),
-            1 => fraction::beta_tail(engine, point, level),
-            2 => engine.map(expansion::BetaTail, point),
+            0 => series::beta_tail(engine, [point[0], point[1], point[2]], level, p),
+            1 => fraction::beta_tail(engine, point, level, p),
+            2 => engine.map(expansion::BetaTail(p), point),
             _ => engine.map(Limit, point),
         });
     let [hazard] = engine.map(MirrorHazard, [hazard, side]);
@@ -33,9 +33,9 @@ fn slopes<E: Engine>(engine: &mut E, point: [E::Column; 4], p: impl Precision) -
     let [region, side, point @ ..] = engine.map(Locate(p), point);
     let [first, second] =
         engine.switch(region, &LEVELS, point, |engine, method, level, point| match method {
-            0 => series::beta_slopes(engine, point, level),
-            1 => fraction::beta_slopes(engine, point, level),
-            2 => engine.map(expansion::BetaSlopes, point),
+            0 => series::beta_slopes(engine, point, level, p),
+            1 => fraction::beta_slopes(engine, point, level, p),
+            2 => engine.map(expansion::BetaSlopes(p), point),
             _ => engine.map(LimitSlopes, point),
         });
     [first, second, side]
@@ -66,7 +66,8 @@ fn locate<L: Lanes>(
     let (least, half_most) = (a.at_most(b), a.at_least(b) * 0.5);
     let central = is_central(least * (half_most / least.mul_add(0.5, half_most)), distance);
     let [a, b, x, y] = mirrored.lt(0.0).choose([b, a, y, x], [a, b, x, y]);
-    let region = region([ordinary, near_0 | near_1, central], [distance.abs() + 1.0, b * x, x], p);
+    let outline = outline([distance.abs() + 1.0, b * x, x]);
+    let region = region([ordinary, near_0 | near_1, central], [b * x, x], outline, p);
     [region, mirrored, a, b, x, y]
 }
 stage!(Locate<P> = locate(a, b, x, y) -> 6);
@@ -93,7 +94,7 @@ stage!(Limit = limit(a, b, x, y) -> 4);
 #[inline(always)]
 fn limit_slopes<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, y: Real<L>) -> [Real<L>; 2] {
     let by_a = -x.le(y).select(Log(Double).call([x])[0], Log1p(Double).call([-y])[0]);
-    let shifted = chords(a, b)[1].mul_add(a, Log1p(Double).call([a / (b + 1.0)])[0]);
+    let shifted = chords(a, b, Double)[1].mul_add(a, Log1p(Double).call([a / (b + 1.0)])[0]);
     let by_b = b.at_most(1.0).mul_add(shifted, 1.0 / (1.0 + b / a) / b.at_least(1.0));
     let by_b = a.lt(INFINITY).select(by_b, INFINITY);
     has_limit(a, b, x, y).choose([by_a * a.at_most(1.0), by_b], [Real::splat(NAN); 2])

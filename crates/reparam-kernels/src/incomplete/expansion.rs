@@ -16,7 +16,7 @@ use crate::density::{near_deviance, wide_deviance};
 use crate::prelude::*;
 use crate::special::erfcx;
 use crate::tables::saddle::FRAC_1_SQRT_2PI;
-use crate::tables::uniform::{EVEN, ODD};
+use crate::tables::uniform::{EVEN, ODD, SINGLE_ROWS};
 
 /// A value, and its derivatives in `1 / nu` and in the square of the skew.
 type Dual<L> = [Real<L>; 3];
@@ -55,9 +55,15 @@ fn half_sum<L: Lanes>(
 
 /// `S` and `alpha`, each with its derivatives in `1 / nu` and in the skew.
 #[inline(always)]
-fn sums<L: Lanes>(zeta: Real<L>, inverse: Real<L>, skew: Real<L>) -> [[Real<L>; 3]; 2] {
+fn sums<L: Lanes>(
+    zeta: Real<L>,
+    inverse: Real<L>,
+    skew: Real<L>,
+    p: impl Precision,
+) -> [[Real<L>; 3]; 2] {
     let at = [zeta * zeta, inverse, skew * skew];
-    let ([even, _], [odd, b]) = (half_sum(ODD, 0, at), half_sum(EVEN, 1, at));
+    let [even, _] = half_sum(p.pick(ODD, &ODD[..SINGLE_ROWS]), 0, at);
+    let [odd, b] = half_sum(p.pick(EVEN, &EVEN[..SINGLE_ROWS]), 1, at);
     let twice = skew + skew;
     [
         [
@@ -76,48 +82,69 @@ fn tail<L: Lanes>(
     distance: Real<L>,
     size: Real<L>,
     skew: Real<L>,
+    p: impl Precision,
 ) -> [Real<L>; 4] {
     let (root, inverse) = (deviance.high.sqrt(), 1.0 / size);
     let narrowness = inverse.sqrt();
     let zeta = (root * narrowness * core::f64::consts::SQRT_2).copy_sign(distance);
-    let [[sum, ..], [alpha, ..]] = sums(zeta, inverse, skew);
+    let [[sum, ..], [alpha, ..]] = sums(zeta, inverse, skew, p);
     let scale = narrowness * FRAC_1_SQRT_2PI / alpha;
-    let factor = erfcx(root, Double).mul_add(0.5, (scale * sum).flip_sign(distance));
+    let factor = erfcx(root, p).mul_add(0.5, (scale * sum).flip_sign(distance));
     [-deviance.high, -deviance.low, factor, (scale * size / factor).copy_sign(-distance)]
+}
+
+/// The deviance of `k` from `k + excess`, to the precision that an exponent needs.
+#[inline(always)]
+fn deviance<L: Lanes>(k: Real<L>, excess: Wide<L>, p: impl Precision) -> Wide<L> {
+    if p.is_single() { Wide::of(near_deviance(k, excess.high)) } else { wide_deviance(k, excess) }
 }
 
 /// The smaller tail of the gamma law.
 #[inline(always)]
-fn gamma_tail<L: Lanes>(a: Real<L>, x: Real<L>) -> [Real<L>; 4] {
-    tail(wide_deviance(a, Wide::of(x - a)).normalised(), x - a, a, Real::splat(1.0))
+fn gamma_tail<L: Lanes>(a: Real<L>, x: Real<L>, p: impl Precision) -> [Real<L>; 4] {
+    tail(deviance(a, Wide::of(x - a), p).normalised(), x - a, a, Real::splat(1.0), p)
 }
-stage!(pub GammaTail = gamma_tail(a, x) -> 4);
+stage!(pub GammaTail<P> = gamma_tail(a, x) -> 4);
 
 /// The smaller tail of the beta law.
 #[inline(always)]
-fn beta_tail<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, y: Real<L>) -> [Real<L>; 4] {
+fn beta_tail<L: Lanes>(
+    a: Real<L>,
+    b: Real<L>,
+    x: Real<L>,
+    y: Real<L>,
+    p: impl Precision,
+) -> [Real<L>; 4] {
     let d = excess(a, b, x, y);
-    let deviance = (wide_deviance(a, d) + wide_deviance(b, -d)).normalised();
+    let deviance = (deviance(a, d, p) + deviance(b, -d, p)).normalised();
     let [first, second, total] = proportions(a, b);
     tail(
         deviance,
         d.high,
         a.at_most(b) * (first.at_least(second) / total),
         (second - first) / total,
+        p,
     )
 }
-stage!(pub BetaTail = beta_tail(a, b, x, y) -> 4);
+stage!(pub BetaTail<P> = beta_tail(a, b, x, y) -> 4);
 
 /// The slopes of the beta law in `a` and `b`: a shape moves `zeta`, `nu` and the skew.
 #[inline(always)]
-fn beta_slopes<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, y: Real<L>) -> [Real<L>; 2] {
+fn beta_slopes<L: Lanes>(
+    a: Real<L>,
+    b: Real<L>,
+    x: Real<L>,
+    y: Real<L>,
+    precision: impl Precision,
+) -> [Real<L>; 2] {
     let d = excess(a, b, x, y).high;
     let (of_a, of_b) = (near_deviance(a, d), near_deviance(b, -d));
     let [first, second, total] = proportions(a, b);
     let (p, q) = (first / total, second / total);
     let inverse = 1.0 / a + 1.0 / b;
     let zeta = ((of_a + of_b) * inverse * 2.0).sqrt().copy_sign(d);
-    let [[sum, sum_size, sum_skew], [alpha, alpha_size, alpha_skew]] = sums(zeta, inverse, q - p);
+    let [[sum, sum_size, sum_skew], [alpha, alpha_size, alpha_skew]] =
+        sums(zeta, inverse, q - p, precision);
     let ratio = sum / alpha;
     // The derivatives in `nu` and in the skew at a fixed `zeta`, times `nu`.
     let by_size = (zeta * zeta.mul_add(sum, alpha))
@@ -129,4 +156,4 @@ fn beta_slopes<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, y: Real<L>) -> [Rea
         (1.0 + tilt + p * q.mul_add(by_skew, by_size)) / b,
     ]
 }
-stage!(pub BetaSlopes = beta_slopes(a, b, x, y) -> 2);
+stage!(pub BetaSlopes<P> = beta_slopes(a, b, x, y) -> 2);

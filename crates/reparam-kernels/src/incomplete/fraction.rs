@@ -16,7 +16,7 @@
 use super::region::{STRIDE, terms};
 use super::shapes::{chords, log_over_mean, proportions};
 use super::tail::times_ratio;
-use crate::density::leading::{BetaFactor, GammaFactor};
+use crate::density::leading::{BetaFactorFor, GammaFactorFor};
 use crate::prelude::*;
 use crate::repeat_while;
 
@@ -88,8 +88,9 @@ pub fn gamma_tail<E: Engine>(
     engine: &mut E,
     [a, x]: [E::Column; 2],
     level: E::Column,
+    p: impl Precision,
 ) -> [E::Column; 4] {
-    let [high, low, root] = engine.map(GammaFactor, [a, x]);
+    let [high, low, root] = engine.map(GammaFactorFor(p), [a, x]);
     engine.map(GammaRest, [a, x, level, high, low, root])
 }
 
@@ -118,19 +119,25 @@ pub fn beta_tail<E: Engine>(
     engine: &mut E,
     [a, b, x, y]: [E::Column; 4],
     level: E::Column,
+    p: impl Precision,
 ) -> [E::Column; 4] {
-    let zero = engine.constant(0.0);
-    let [high, low, root] = engine.map(BetaFactor, [a, b, x, y, zero]);
+    let [high, low, root] = engine.map(BetaFactorFor(p), [a, b, x, y]);
     engine.map(BetaRest, [a, b, x, y, level, high, low, root])
 }
 
 /// The derivatives in `a` and `b` of the logarithm of `x^a y^b (a + b)! / (a! b!)`.
 #[inline(always)]
-fn leading_slopes<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, y: Real<L>) -> [Real<L>; 2] {
-    let [from_a, from_b] = chords(a, b);
+fn leading_slopes<L: Lanes>(
+    a: Real<L>,
+    b: Real<L>,
+    x: Real<L>,
+    y: Real<L>,
+    p: impl Precision,
+) -> [Real<L>; 2] {
+    let [from_a, from_b] = chords(a, b, p);
     [from_a.mul_add(b, log_over_mean(a, b, x, y)), from_b.mul_add(a, log_over_mean(b, a, y, x))]
 }
-stage!(LeadingSlopes = leading_slopes(a, b, x, y) -> 2);
+stage!(LeadingSlopes<P> = leading_slopes(a, b, x, y) -> 2);
 
 #[inline(always)]
 fn slopes<L: Lanes>(
@@ -165,7 +172,8 @@ pub fn beta_slopes<E: Engine>(
     engine: &mut E,
     [a, b, x, y]: [E::Column; 4],
     level: E::Column,
+    p: impl Precision,
 ) -> [E::Column; 2] {
-    let [lead_a, lead_b] = engine.map(LeadingSlopes, [a, b, x, y]);
+    let [lead_a, lead_b] = engine.map(LeadingSlopes(p), [a, b, x, y]);
     engine.map(Slopes, [a, b, x, y, level, lead_a, lead_b])
 }

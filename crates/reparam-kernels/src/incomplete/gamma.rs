@@ -1,6 +1,6 @@
 //! The regularised incomplete gamma functions `P(a, x)` and `Q(a, x) = 1 - P(a, x)`.
 
-use super::region::{LEVELS, SERIES_END, is_central, region};
+use super::region::{LEVELS, SERIES_END, is_central, outline_at_an_end, region};
 use super::shapes::LEAST;
 use super::tail::*;
 use super::{expansion, fraction, series};
@@ -17,9 +17,9 @@ pub(super) fn gamma_tail<E: Engine>(
 ) -> [E::Column; 4] {
     let [region] = engine.map(Locate(p), point);
     engine.switch(region, &LEVELS, point, |engine, method, level, point| match method {
-        0 => series::gamma_tail(engine, point, level),
-        1 => fraction::gamma_tail(engine, point, level),
-        2 => engine.map(expansion::GammaTail, point),
+        0 => series::gamma_tail(engine, point, level, p),
+        1 => fraction::gamma_tail(engine, point, level, p),
+        2 => engine.map(expansion::GammaTail(p), point),
         _ => engine.map(Limit, point),
     })
 }
@@ -32,9 +32,8 @@ fn is_ordinary<L: Lanes>(a: Real<L>, x: Real<L>) -> Mask<L> {
 #[inline(always)]
 fn locate<L: Lanes>(a: Real<L>, x: Real<L>, p: impl Precision) -> Real<L> {
     let in_series = a.lt(1.0) & x.le(SERIES_END);
-    let [lead, c, side] = fraction::gamma_arguments(a, x);
-    let [c, side] = in_series.choose([x, Real::splat(0.0)], [c, side]);
-    region([is_ordinary(a, x), in_series, is_central(a, x - a)], [lead, c, side], p)
+    let outline = outline_at_an_end(fraction::gamma_arguments(a, x));
+    region([is_ordinary(a, x), in_series, is_central(a, x - a)], [x, Real::splat(0.0)], outline, p)
 }
 stage!(Locate<P> = locate(a, x) -> 1);
 

@@ -35,9 +35,9 @@ pub fn terms<L: Lanes>(level: Real<L>) -> Real<L> {
 
 /// The least level with more than `terms` terms.
 #[inline(always)]
-fn level<L: Lanes>(terms: Real<L>, levels: usize) -> Real<L> {
+fn level<L: Lanes>(terms: Real<L>) -> Real<L> {
     let strides = terms * (1.0 / STRIDE as f64);
-    strides.at_most(strides.mul_add(0.5, 0.5 * COARSE + 0.5)).floor().at_most((levels - 1) as f64)
+    strides.at_most(strides.mul_add(0.5, 0.5 * COARSE + 0.5)).floor()
 }
 
 /// Where the expansion holds, for the size `nu` and the distance `(a + b) x - a` from the mean.
@@ -46,47 +46,69 @@ pub fn is_central<L: Lanes>(size: Real<L>, distance: Real<L>) -> Mask<L> {
     size.ge(LEAST_SIZE) & distance.abs().le(size * 0.5)
 }
 
-/// The region. `[lead, c, x]` are the arguments of the fraction, and the last two of the series.
+/// The region. `[c, x]` are the arguments of the series, and `outline` is that of the fraction.
 #[inline(always)]
 pub fn region<L: Lanes>(
     [ordinary, in_series, central]: [Mask<L>; 3],
-    [lead, c, x]: [Real<L>; 3],
+    [c, x]: [Real<L>; 2],
+    outline: [Real<L>; 2],
     p: impl Precision,
 ) -> Real<L> {
-    let series = level(series_terms(c, x, p), LEVELS[0]);
-    let fraction = level(fraction_terms(lead, c, x, p), LEVELS[1]) + FRACTION;
-    ordinary.select(in_series.select(series, central.select(EXPANSION, fraction)), LIMIT)
+    let [top, bottom] = in_series.choose(series_terms(c, x, p), outline);
+    let ratio = top / bottom;
+    let depth = ratio * p.pick(depth::SCALE_DOUBLE, depth::SCALE_SINGLE);
+    let level = level(in_series.select(ratio + 1.0, depth));
+    let fraction = central.select(EXPANSION, (level + FRACTION).at_most(EXPANSION - 1.0));
+    ordinary.select(in_series.select(level.at_most(FRACTION - 1.0), fraction), LIMIT)
 }
 
-/// Term `n` is at most `max(x, c/n)` times the one before, and is also divided by `n`.
+/// The bits wanted of the series, and those that a term gains. Term `n` is at most `max(x, c/n)`
+/// times the one before, and is also divided by `n`.
 #[inline(always)]
-fn series_terms<L: Lanes>(c: Real<L>, x: Real<L>, p: impl Precision) -> Real<L> {
+fn series_terms<L: Lanes>(c: Real<L>, x: Real<L>, p: impl Precision) -> [Real<L>; 2] {
     let ratio = x.at_least(c * 0.125).at_most(0.5);
     // A double's bits are within 0.09 of its binary logarithm.
     let bits_a_term = (ratio.bits() >> 32).value().mul_add(-pow2(-20), 1023.0 - 0.09);
-    p.pick(50.0, 31.0) / bits_a_term + 1.0
+    [Real::splat(p.pick(50.0, 31.0)), bits_a_term]
 }
 
-/// A bound on the depth at which the fraction has converged, as a ratio of two polynomials.
+/// The numerator and the denominator of a bound on the depth at which the fraction has converged.
 ///
 /// The generator of its table holds it against the true need over the whole region. The need is
 /// greatest, near 100, where the fraction is Legendre's at an argument of 1.
 #[inline(always)]
-fn fraction_terms<L: Lanes>(lead: Real<L>, c: Real<L>, x: Real<L>, p: impl Precision) -> Real<L> {
-    let (d, c, y) = ((lead - 1.0).at_most(depth::LARGEST), c.at_most(depth::LARGEST), 1.0 - x);
-    let (rows, columns) = ([d, c, d * d, d * c, c * c], [y * y, x * y, x * x]);
-    let ratio = form(&depth::NUMERATOR, rows, columns) / form(&depth::DENOMINATOR, rows, columns);
-    ratio * p.pick(depth::SCALE_DOUBLE, depth::SCALE_SINGLE)
+pub fn outline<L: Lanes>([lead, c, x]: [Real<L>; 3]) -> [Real<L>; 2] {
+    let (y, [low, middle, high]) = (1.0 - x, outline_terms(lead, c));
+    let mut sums = low;
+    for k in 0..2 {
+        sums[k] = low[k].mul_add(y, middle[k] * x).mul_add(y, high[k] * (x * x));
+    }
+    sums
 }
 
-/// The sum of each weight times its row and its column. A row of 1 comes before `rows`.
+/// [`outline`] where `x` is 0 or 1.
 #[inline(always)]
-fn form<L: Lanes>(weights: &[f64; 18], rows: [Real<L>; 5], columns: [Real<L>; 3]) -> Real<L> {
-    let mut total = Real::splat(0.0);
-    unroll!(3, |column| {
+pub fn outline_at_an_end<L: Lanes>([lead, c, x]: [Real<L>; 3]) -> [Real<L>; 2] {
+    let [low, _, high] = outline_terms(lead, c);
+    x.gt(0.0).choose(high, low)
+}
+
+/// What multiplies `y^2`, `x y` and `x^2` in the outline.
+#[inline(always)]
+fn outline_terms<L: Lanes>(lead: Real<L>, c: Real<L>) -> [[Real<L>; 2]; 3] {
+    let (d, c) = ((lead - 1.0).at_most(depth::LARGEST), c.at_most(depth::LARGEST));
+    let rows = [d, c, d * d, d * c, c * c];
+    let mut sums = [[d; 2]; 3];
+    unroll!(6, |k| {
+        let (weights, column) = (&[depth::NUMERATOR, depth::DENOMINATOR][k % 2], k / 2 % 3);
         let mut sum = Real::splat(weights[column]);
-        unroll!(5, |row| sum = rows[row].mul_add(weights[3 * row + 3 + column], sum));
-        total = sum.mul_add(columns[column], total);
+        unroll!(5, |row| {
+            let weight = weights[3 * (row % 5) + 3 + column];
+            if weight != 0.0 {
+                sum = rows[row % 5].mul_add(weight, sum);
+            }
+        });
+        sums[column][k % 2] = sum;
     });
-    total
+    sums
 }

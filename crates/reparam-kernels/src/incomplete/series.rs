@@ -8,11 +8,11 @@ use super::region::{STRIDE, terms};
 use super::shapes::{chords, log_over_mean, log1p_over};
 use super::tail::times_ratio;
 use crate::density::stirling::remainder_slope;
-use crate::elementary::{exp, expm1, log1p, wide_log};
+use crate::elementary::{exp, expm1, log, log1p, wide_log};
 use crate::prelude::*;
 use crate::repeat_while;
 use crate::tables::exp::LN_2;
-use crate::tables::saddle::RECIPROCAL_GAMMA_DOUBLE;
+use crate::tables::saddle::{RECIPROCAL_GAMMA_DOUBLE, RECIPROCAL_GAMMA_SINGLE};
 
 /// `S` and its derivatives in `a` and in `c = b x`, from the last term back.
 ///
@@ -39,33 +39,50 @@ fn sum<L: Lanes>(a: Real<L>, c: Real<L>, x: Real<L>, level: Real<L>) -> [Real<L>
     sums
 }
 
+/// `ln x`, to the precision that an exponent needs.
+#[inline(always)]
+fn log_for<L: Lanes>(x: Real<L>, p: impl Precision) -> Wide<L> {
+    if p.is_single() { Wide::of(log(x, Double)) } else { wide_log(x) }
+}
+
 /// `[S, y^b]` for the beta function.
 #[inline(always)]
-fn beta_sum<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, level: Real<L>) -> [Real<L>; 2] {
-    [sum(a, b * x, x, level)[0], exp(b * log1p(-x, Double), Double)]
+fn beta_sum<L: Lanes>(
+    a: Real<L>,
+    b: Real<L>,
+    x: Real<L>,
+    level: Real<L>,
+    p: impl Precision,
+) -> [Real<L>; 2] {
+    [sum(a, b * x, x, level)[0], exp(b * log1p(-x, p), p)]
 }
-stage!(BetaSum = beta_sum(a, b, x, level) -> 2);
+stage!(BetaSum<P> = beta_sum(a, b, x, level) -> 2);
 
 /// `ln x + (ln gamma(a + b + 1) - ln gamma(b + 1)) / a`, by Stirling's formula.
 #[inline(always)]
-fn beta_rate<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>) -> [Real<L>; 2] {
+fn beta_rate<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, p: impl Precision) -> [Real<L>; 2] {
     let (from, to) = (b + 1.0, a + b + 1.0);
     let ratio = log1p_over(a / from, Double);
     let rest = ratio.mul_add(-0.5 / from, ratio - 1.0);
     // The scale keeps the product normal.
-    let ln = wide_log(x * pow2(64) * to) - Wide::constant(LN_2).scaled(64.0);
-    let rate = ln + (rest + remainder_slope(from, to));
+    let ln = log_for(x * pow2(64) * to, p) - Wide::constant(LN_2).scaled(64.0);
+    let rate = ln + (rest + remainder_slope(from, to, p));
     [rate.high, rate.low]
 }
-stage!(BetaRate = beta_rate(a, b, x) -> 2);
+stage!(BetaRate<P> = beta_rate(a, b, x) -> 2);
 
 /// `[S, e^-x]` and `ln x` for the gamma function.
 #[inline(always)]
-fn gamma_parts<L: Lanes>(a: Real<L>, x: Real<L>, level: Real<L>) -> [Real<L>; 4] {
-    let ln = wide_log(x);
-    [sum(a, x, Real::splat(0.0), level)[0], exp(-x, Double), ln.high, ln.low]
+fn gamma_parts<L: Lanes>(
+    a: Real<L>,
+    x: Real<L>,
+    level: Real<L>,
+    p: impl Precision,
+) -> [Real<L>; 4] {
+    let ln = log_for(x, p);
+    [sum(a, x, Real::splat(0.0), level)[0], exp(-x, p), ln.high, ln.low]
 }
-stage!(GammaParts = gamma_parts(a, x, level) -> 4);
+stage!(GammaParts<P> = gamma_parts(a, x, level) -> 4);
 
 /// The smaller tail, where the lower one is `b / (a + b) e^(a rate) (1 + a S) / gamma(1 + a)`.
 #[inline(always)]
@@ -76,13 +93,14 @@ fn assemble<L: Lanes>(
     decay: Real<L>,
     high: Real<L>,
     low: Real<L>,
+    p: impl Precision,
 ) -> [Real<L>; 4] {
     let (rate, total) = (Wide { high, low }, a + b);
     let exponent = (rate * a).normalised();
     let growth = expm1(exponent.high, Double);
     // Each of these is a factor's excess over 1, divided by `a`.
     let of_power = exponent.high.abs().lt(pow2(-60)).select(rate.value(), growth / a);
-    let of_gamma = polynomial(a, &RECIPROCAL_GAMMA_DOUBLE);
+    let of_gamma = fit!(a, p, RECIPROCAL_GAMMA_DOUBLE, RECIPROCAL_GAMMA_SINGLE);
     let of_rest = of_gamma.mul_add(a.mul_add(sum, 1.0), sum);
     let of_all = of_rest.mul_add(growth, of_power + of_rest);
     let (share, small) = (b / total, total.at_most(1.0));
@@ -101,17 +119,18 @@ fn assemble<L: Lanes>(
     let [high, low, factor] = times_ratio(probability, numerator, denominator);
     [high, low, factor, decay * above / below]
 }
-stage!(Assemble = assemble(a, b, sum, decay, high, low) -> 4);
+stage!(Assemble<P> = assemble(a, b, sum, decay, high, low) -> 4);
 
 /// The smaller tail of the beta law.
 pub fn beta_tail<E: Engine>(
     engine: &mut E,
     [a, b, x]: [E::Column; 3],
     level: E::Column,
+    p: impl Precision,
 ) -> [E::Column; 4] {
-    let [sum, decay] = engine.map(BetaSum, [a, b, x, level]);
-    let [high, low] = engine.map(BetaRate, [a, b, x]);
-    engine.map(Assemble, [a, b, sum, decay, high, low])
+    let [sum, decay] = engine.map(BetaSum(p), [a, b, x, level]);
+    let [high, low] = engine.map(BetaRate(p), [a, b, x]);
+    engine.map(Assemble(p), [a, b, sum, decay, high, low])
 }
 
 /// The smaller tail of the gamma law.
@@ -119,31 +138,44 @@ pub fn gamma_tail<E: Engine>(
     engine: &mut E,
     [a, x]: [E::Column; 2],
     level: E::Column,
+    p: impl Precision,
 ) -> [E::Column; 4] {
-    let [sum, decay, high, low] = engine.map(GammaParts, [a, x, level]);
+    let [sum, decay, high, low] = engine.map(GammaParts(p), [a, x, level]);
     let endless = engine.constant(pow2(500));
-    engine.map(Assemble, [a, endless, sum, decay, high, low])
+    engine.map(Assemble(p), [a, endless, sum, decay, high, low])
 }
 
 /// `S` and its derivatives in `a` and `b`, and `y^-b`.
 #[inline(always)]
-fn sum_slopes<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, level: Real<L>) -> [Real<L>; 4] {
+fn sum_slopes<L: Lanes>(
+    a: Real<L>,
+    b: Real<L>,
+    x: Real<L>,
+    level: Real<L>,
+    p: impl Precision,
+) -> [Real<L>; 4] {
     let [sum, by_a, by_c] = sum(a, b * x, x, level);
-    [sum, by_a, by_c * x, exp(-b * log1p(-x, Double), Double)]
+    [sum, by_a, by_c * x, exp(-b * log1p(-x, p), p)]
 }
-stage!(SumSlopes = sum_slopes(a, b, x, level) -> 4);
+stage!(SumSlopes<P> = sum_slopes(a, b, x, level) -> 4);
 
 /// The derivative in `a` of the logarithm of `x^a (a + b)! / (a! b!)`, and that in `b` over `a`.
 #[inline(always)]
-fn leading_slopes<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, y: Real<L>) -> [Real<L>; 2] {
-    let [from_a, from_b] = chords(a, b);
+fn leading_slopes<L: Lanes>(
+    a: Real<L>,
+    b: Real<L>,
+    x: Real<L>,
+    y: Real<L>,
+    p: impl Precision,
+) -> [Real<L>; 2] {
+    let [from_a, from_b] = chords(a, b, p);
     let inverse = 1.0 / (b + 1.0);
     [
         from_a.mul_add(b, log_over_mean(a, b, x, y)),
         log1p_over(a * inverse, Double).mul_add(inverse, from_b),
     ]
 }
-stage!(LeadingSlopes = leading_slopes(a, b, x, y) -> 2);
+stage!(LeadingSlopes<P> = leading_slopes(a, b, x, y) -> 2);
 
 #[inline(always)]
 #[allow(clippy::too_many_arguments)]
@@ -173,8 +205,9 @@ pub fn beta_slopes<E: Engine>(
     engine: &mut E,
     [a, b, x, y]: [E::Column; 4],
     level: E::Column,
+    p: impl Precision,
 ) -> [E::Column; 2] {
-    let [sum, sum_a, sum_b, growth] = engine.map(SumSlopes, [a, b, x, level]);
-    let [lead_a, lead_b] = engine.map(LeadingSlopes, [a, b, x, y]);
+    let [sum, sum_a, sum_b, growth] = engine.map(SumSlopes(p), [a, b, x, level]);
+    let [lead_a, lead_b] = engine.map(LeadingSlopes(p), [a, b, x, y]);
     engine.map(Slopes, [a, b, sum, sum_a, sum_b, growth, lead_a, lead_b])
 }

@@ -38,6 +38,6 @@ pub fn log_over_mean<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, y: Real<L>) -
 
 /// The slopes of the chords of `digamma(z) - ln z` from `a + 1` and from `b + 1` to `a + b + 1`.
 #[inline(always)]
-pub fn chords<L: Lanes>(a: Real<L>, b: Real<L>) -> [Real<L>; 2] {
-    digamma_slopes([a + 1.0, b + 1.0], a + b + 1.0)
+pub fn chords<L: Lanes>(a: Real<L>, b: Real<L>, p: impl Precision) -> [Real<L>; 2] {
+    digamma_slopes([a + 1.0, b + 1.0], a + b + 1.0, p)
 }

@@ -10,7 +10,7 @@
 //! scales keep slopes and hazards in range for subnormal shapes.
 
 use crate::density::leading::settled;
-use crate::elementary::{call_wide_log, log_normal, log1p, times_exp};
+use crate::elementary::{call_wide_log, exp, log_normal, log1p, times_exp};
 use crate::prelude::*;
 
 /// The side of a lower tail.
@@ -39,7 +39,7 @@ macro_rules! finish {
                 Some(&part) => part,
                 None => engine.constant($constants[k - parts.len()]),
             });
-            engine.map($stage, inputs)
+            engine.map($stage(p), inputs)
         }
         plan!(pub $plan<P> = $name($($argument),+) -> 1);
     };
@@ -107,11 +107,17 @@ fn probability<L: Lanes>(
     factor: Real<L>,
     hazard: Real<L>,
     side: Real<L>,
+    p: impl Precision,
 ) -> Real<L> {
-    let tail = evaluate(high, low, factor);
+    let tail = if p.is_single() {
+        let quick = factor * exp(high + low, p);
+        branch!(high.abs().lt(700.0), quick, Evaluate.call([high, low, factor])[0])
+    } else {
+        evaluate(high, low, factor)
+    };
     is_on(side, hazard).select(tail, 1.0 - tail)
 }
-stage!(pub Probability = probability(high, low, factor, hazard, side) -> 1);
+stage!(pub Probability<P> = probability(high, low, factor, hazard, side) -> 1);
 
 /// The logarithm of the probability on `side`.
 #[inline(always)]
@@ -121,17 +127,19 @@ fn log_probability<L: Lanes>(
     factor: Real<L>,
     hazard: Real<L>,
     side: Real<L>,
+    p: impl Precision,
 ) -> Real<L> {
     branch!(
         is_on(side, hazard),
         high + (low + log_normal(factor, Double)),
-        log1p(-Evaluate.call([high, low, factor])[0], Double)
+        log1p(-Evaluate.call([high, low, factor])[0], p)
     )
 }
-stage!(pub LogProbability = log_probability(high, low, factor, hazard, side) -> 1);
+stage!(pub LogProbability<P> = log_probability(high, low, factor, hazard, side) -> 1);
 
 /// The derivative of a probability in `shape`, which has the given `sign`.
 #[inline(always)]
+#[allow(clippy::too_many_arguments)]
 fn derivative<L: Lanes>(
     high: Real<L>,
     low: Real<L>,
@@ -140,11 +148,12 @@ fn derivative<L: Lanes>(
     slope: Real<L>,
     shape: Real<L>,
     sign: Real<L>,
+    _: impl Precision,
 ) -> Real<L> {
     let scaled = times_ratio([high, low, factor], slope * hazard.abs(), shape.at_most(1.0));
     high.eq(-INFINITY).select(0.0, Evaluate.call(scaled)[0]) * sign
 }
-stage!(pub Derivative = derivative(high, low, factor, hazard, slope, shape, sign) -> 1);
+stage!(pub Derivative<P> = derivative(high, low, factor, hazard, slope, shape, sign) -> 1);
 
 /// The derivative in `shape`, which has the given `sign`, of the log-probability on `side`.
 #[inline(always)]
@@ -158,10 +167,11 @@ fn log_derivative<L: Lanes>(
     shape: Real<L>,
     sign: Real<L>,
     side: Real<L>,
+    p: impl Precision,
 ) -> Real<L> {
     branch!(is_on(side, hazard), slope * hazard.abs() / shape.at_most(1.0) * sign, {
-        let [change] = Derivative.call([high, low, factor, hazard, slope, shape, sign]);
+        let [change] = Derivative(p).call([high, low, factor, hazard, slope, shape, sign]);
         change / (1.0 - Evaluate.call([high, low, factor])[0])
     })
 }
-stage!(pub LogDerivative = log_derivative(high, low, factor, hazard, slope, shape, sign, side) -> 1);
+stage!(pub LogDerivative<P> = log_derivative(high, low, factor, hazard, slope, shape, sign, side) -> 1);

@@ -7,17 +7,12 @@ use crate::tables::gamma::DIGAMMA_TAIL_DOUBLE;
 
 /// With `G(x) = gamma(x) e^x x^(1/2 - x)`, `a <= b` and `r = a / b`, this is
 /// `ln(G(a) G(b) / (G(a + b) sqrt a)) + a ln(r / (1 + r)) - (b - 1/2) ln(1 + r)`.
+///
+/// The terms cancel by a few bits, so the logarithms keep full precision.
 #[inline(always)]
-fn betaln<L: Lanes>(first: Real<L>, second: Real<L>, _: impl Precision) -> Real<L> {
-    Unordered.call([first, second])[0]
-}
-stage!(pub Betaln<P> = betaln(a, b) -> 1);
-
-/// The terms cancel by a few bits, so this keeps full precision.
-#[inline(always)]
-fn unordered<L: Lanes>(first: Real<L>, second: Real<L>) -> Real<L> {
+fn betaln<L: Lanes>(first: Real<L>, second: Real<L>, p: impl Precision) -> Real<L> {
     let [a, b] = first.lt(second).choose([first, second], [second, first]);
-    let (scaled, ratio) = (ScaledGamma(Double), a / b);
+    let (scaled, ratio) = (ScaledGamma(p), a / b);
     let factors = scaled.call([b])[0] / scaled.call([a + b])[0] * scaled.call([a])[0];
     let [log_factors, log_ratio] = branch!(
         a.gt(pow2(-500)) & ratio.gt(pow2(-500)),
@@ -35,7 +30,7 @@ fn unordered<L: Lanes>(first: Real<L>, second: Real<L>) -> Real<L> {
     let at_zero = (a.eq(0.0) & finite).select(INFINITY, NAN);
     a.gt(0.0).select(finite.select(result, -b), at_zero)
 }
-stage!(Unordered = unordered(first, second) -> 1);
+stage!(pub Betaln<P> = betaln(a, b) -> 1);
 
 /// `digamma(a) - digamma(a + b)`, as a sum of terms of one sign.
 ///

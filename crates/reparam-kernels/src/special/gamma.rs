@@ -6,7 +6,7 @@
 //! | `abs(x) < 1/16` | `1/x` plus a polynomial |
 //! | `x <= -1/16` | reflection (DLMF 5.5.3) |
 
-use crate::elementary::{Exp, Log, exp_parts, parity_sign, sinc_pi, wide_log};
+use crate::elementary::{Exp, Log, exp, exp_parts, log_normal, parity_sign, sinc_pi, wide_log};
 use crate::prelude::*;
 use crate::tables::gamma::*;
 
@@ -45,7 +45,15 @@ pub fn gamma<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     branch!(
         size.lt(TABLE_START),
         1.0 / x + fit!(x, p, GAMMA_REGULAR_DOUBLE, GAMMA_REGULAR_SINGLE),
-        {
+        if p.is_single() {
+            let exponent = log_normal(size, Double).mul_add(size - 0.5, -size);
+            let of_size = exp(exponent, p) * stirling_factor(size, p).high;
+            branch!(
+                x.lt(0.0),
+                Reflect.call([x, of_size.at_most(1e290), Real::splat(0.0)])[0],
+                of_size
+            )
+        } else {
             let exponent = wide_log(size) * Wide::sum(size, -0.5) - size;
             let (mantissa, k) = exp_parts(exponent, p);
             let mantissa = mantissa * stirling_factor(size, p);

@@ -1,27 +1,27 @@
 //! Hurwitz's zeta function, the sum of `(q + k)^-s` over `k >= 0`.
 //!
 //! Nine terms are summed, and the Euler-Maclaurin formula (DLMF 25.11.5) gives the rest. Its first
-//! neglected term is largest near `s = 2 (q + 9)`, where it is below 2^-58 of the sum.
+//! neglected term is largest near `s = 2 (q + 9)`, where it is below 2^-58 of the sum. For `f32`,
+//! four terms and a shorter formula leave 2^-31.
 
 use crate::elementary::{Exp, Log, Log1p, call_times_exp, call_wide_log, exp, log1p};
 use crate::prelude::*;
 use crate::repeat;
 use crate::tables::gamma::EULER_MACLAURIN;
 
-const TERMS: u32 = 9;
-
 /// `q^s zeta(s, q) / max(q, 1)`, which cannot overflow, and its derivative in `s`.
 ///
 /// A term `e^-t` is off by about `t e^-t` ULP of the first, so none needs a wide exponent.
 #[inline(always)]
 fn relative_sum<L: Lanes>(s: Real<L>, q: Real<L>, p: impl Precision) -> [Real<L>; 2] {
-    let (w, unit, inverse) = (q + TERMS as f64, 1.0 / q.at_least(1.0), 1.0 / q);
+    let (terms, orders) = p.pick((9, 8), (4, 5));
+    let (w, unit, inverse) = (q + terms as f64, 1.0 / q.at_least(1.0), 1.0 / q);
     // Past this limit the series would overflow, and its factor has underflowed.
     let (limited, step) = (s.at_most(w * 100.0), 1.0 / w);
     let ratio = limited * step;
-    let (mut series, mut slope) = (Real::splat(EULER_MACLAURIN[8]), Real::splat(0.0));
-    unroll!(8, |back| {
-        let j = 8 - back.min(7);
+    let (mut series, mut slope) = (Real::splat(EULER_MACLAURIN[orders]), Real::splat(0.0));
+    unroll!(orders, |back| {
+        let j = orders - back.min(orders - 1);
         let (odd, even) =
             (step.mul_add((2 * j - 1) as f64, ratio), step.mul_add((2 * j) as f64, ratio));
         slope = slope.mul_add(odd * even, series * (odd + even) * step);
@@ -31,11 +31,11 @@ fn relative_sum<L: Lanes>(s: Real<L>, q: Real<L>, p: impl Precision) -> [Real<L>
     let rest = series.mul_add(ratio, 0.5).mul_add(unit, integral);
     let rest_slope = slope.mul_add(ratio, series * step).mul_add(unit, -integral / (s - 1.0));
     // Near `s = 1` the rest outweighs the first term, so its factor `(q/w)^s` must be accurate too.
-    let log_ratio = Log1p(p).call([(TERMS as f64 * inverse).at_most(pow2(1000))])[0];
+    let log_ratio = Log1p(p).call([(terms as f64 * inverse).at_most(pow2(1000))])[0];
     let factor = Exp(p).call([(1.0 - s) * log_ratio])[0] * (q / w);
     let rest = [factor * rest, factor * (-log_ratio).mul_add(rest, rest_slope)];
-    let [sum, sum_slope] = repeat!(TERMS - 1, rest, |k, [sum, sum_slope]| {
-        let log_ratio = log1p((((TERMS - 1) as f64 - k) * inverse).at_most(pow2(1000)), p);
+    let [sum, sum_slope] = repeat!(terms - 1, rest, |k, [sum, sum_slope]| {
+        let log_ratio = log1p((((terms - 1) as f64 - k) * inverse).at_most(pow2(1000)), p);
         let term = exp((-s * log_ratio).at_least(-700.0), p) * unit;
         [sum + term, (-term).mul_add(log_ratio, sum_slope)]
     });

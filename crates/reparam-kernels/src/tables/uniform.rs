@@ -5,6 +5,9 @@
 /// The least `nu` that these terms serve.
 pub const LEAST_SIZE: f64 = 16.0;
 
+/// The rows of each table that `f32` needs.
+pub const SINGLE_ROWS: usize = 8;
+
 /// `f_1, f_3, ...` over the skew, as polynomials in the skew's square. The terms left out reach
 /// 2^-57.2.
 pub const ODD: &[&[f64]] = &[
