@@ -1,0 +1,1 @@
+"""Measures reparam beside its peers, and writes the speed page: `python -m benchmarks`."""

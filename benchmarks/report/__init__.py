@@ -1,0 +1,1 @@
+"""Turns the measurements into the speed page, its pictures and the README's figures."""

@@ -1,0 +1,13 @@
+//! The manual's Rust blocks, as doctests. `tests/test_docs.py` checks that no page is left out.
+
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
+#[doc = include_str!("../../../docs/functions.md")]
+struct Functions;
+
+#[doc = include_str!("../../../docs/gpu.md")]
+struct Gpu;
+
+#[doc = include_str!("../../../docs/samplers.md")]
+struct Samplers;
