@@ -19,10 +19,10 @@ Function = Callable[[NDArray[np.float32]], NDArray[Any]]
 
 # The cheap reference may miss Arb by this much, in ULP, wherever the two are compared.
 SLACK = 2.0**-10
-# An input goes to Arb if it seems to beat the record by this much.
-MARGIN = 2.0**-13
 # A value at a power of two may in truth be just below it, where the unit is smaller.
 BELOW = 1 - 2.0**-32
+# In a chunk. As a rule one is enough.
+MOST_JUDGED = 500
 EXPONENT = np.uint64(0x7FF << 52)
 INFO = np.finfo(np.float32)
 TINY, LARGEST, EPS = float(INFO.tiny), float(INFO.max), float(INFO.eps)
@@ -31,6 +31,10 @@ TINY, LARGEST, EPS = float(INFO.tiny), float(INFO.max), float(INFO.eps)
 class Worst(NamedTuple):
     error: float
     at: float
+
+    def to_beat(self) -> float:
+        """An input that seems further off goes to Arb. `BELOW` doubles errors of up to 2^-9."""
+        return max(self.error + 2.0**-13, 2.0**-7)
 
 
 def distance(got: NDArray[Any], values: Array, least_unit: Any) -> Array:
@@ -71,15 +75,17 @@ def improve(
     truth: Truth, chunk: Run, got: NDArray[np.float32], found: Array, worst: Worst
 ) -> Worst:
     """Has Arb judge the chunk's inputs, worst first, until none can beat the record."""
-    while found[k := int(found.argmax())] > (worst.error + MARGIN) * EPS:
+    for _ in range(MOST_JUDGED):
+        if found[k := int(found.argmax())] <= worst.to_beat() * EPS:
+            return worst
         x = chunk.at(k)
         error = truth.error(x, float(got[k]))
         if error > found[k] / EPS * (1 + SLACK) + SLACK:
             raise ArithmeticError(f"the screen missed an error of {error} in {truth.name}({x!r})")
         worst, found[k] = max(worst, Worst(error, x)), 0
         if error > 1:  # The bound is broken, so the rest need not be told apart.
-            break
-    return worst
+            return worst
+    raise ArithmeticError(f"the screen cannot rank the errors of {truth.name} near {x!r}")
 
 
 def clearly_within(got: NDArray[np.float32], values: Array, error: float) -> bool:
@@ -118,7 +124,7 @@ def sweep_piece(truth: Truth, f: Function, piece: Piece, worst: Worst) -> Worst:
                 continue
             else:
                 got, judged = got[:1], bits[0]
-        if not clearly_within(got, values, worst.error + MARGIN):
+        if not clearly_within(got, values, worst.to_beat()):
             worst = improve(truth, chunk, got, screen(got, values, least_unit), worst)
     return worst
 
