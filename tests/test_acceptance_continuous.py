@@ -31,13 +31,14 @@ def test_von_mises_accepts_with_the_ratio_of_the_densities(kappa):
     setup = probe("vonmises::Setup", [kappa])[:, 0]
     first = word(SHARES, np.arange(40) % 4)
     s = mpf(setup[1])
-    tangents = [s * cauchy for cauchy in probe("cauchy::Tangent", first)[0]]
+    (cauchy,) = probe("cauchy::Tangent", first)
+    tangents = [s * value for value in cauchy]
     sines = [t * t / (1 + t * t) for t in tangents]
     # The law's density over the candidate's, and its greatest value, from Best and Fisher.
     offset = 2 * kappa * s * s / (1 - s * s) if kappa > 0.1 else mpf(setup[0])
     assert abs(offset - setup[0]) < 1e-14
     chances = [(offset + 2 * w * kappa) * mp.exp(1 - offset - 2 * w * kappa) for w in sines]
-    assert_boundary(lambda second: probe("vonmises::Attempt", *setup, first, second)[0], chances)
+    assert_boundary(lambda second: probe("vonmises::Attempt", *setup, cauchy, second)[0], chances)
 
 
 @pytest.mark.parametrize(("low", "high"), [(-0.5, 1.0), (2.0, 2.5), (1e3, 1e3 + 1e-3)])

@@ -39,16 +39,46 @@ def test_inversion_steps_at_the_true_distribution_function(case):
     masses, log_mass = inversion(case)
     below = np.array(np.cumsum([mp.exp(log_mass(k)) for k in range(60)]), float)
     (ks,) = np.nonzero(1 - below > 1e-12)
-    assert np.array_equal(probe("counts::Invert", *masses, word(below[ks] - 1e-14))[0], ks)
-    assert np.array_equal(probe("counts::Invert", *masses, word(below[ks] + 1e-14))[0], ks + 1)
+    assert np.array_equal(probe("inversion::Invert", *masses, word(below[ks] - 1e-14))[0], ks)
+    assert np.array_equal(probe("inversion::Invert", *masses, word(below[ks] + 1e-14))[0], ks + 1)
 
 
 @pytest.mark.parametrize("case", SMALL_MEANS, ids=str)
 def test_the_largest_uniform_ends_in_the_far_tail_or_is_rejected(case):
     masses, log_mass = inversion(case)
-    (k,) = probe("counts::Invert", *masses, np.array([LARGEST]))[0]
+    (k,) = probe("inversion::Invert", *masses, np.array([LARGEST]))[0]
     assert np.isnan(k) or log_mass(int(k)) > -45
     assert np.isnan(k) or sum(mp.exp(log_mass(j)) for j in range(int(k) + 1, 99)) < 1e-14
+
+
+@pytest.mark.parametrize(("stage", "steps"), [("ShortSearch", 8), ("LongSearch", 20)])
+@pytest.mark.parametrize("case", [*SMALL_MEANS, (2, 0.1), (3, 1 / 3), (17, 0.45)], ids=str)
+def test_a_search_of_fixed_length_only_anticipates_inversion(case, stage, steps):
+    masses, log_mass = inversion(case)
+    below = np.array(np.cumsum([mp.exp(log_mass(k)) for k in range(steps + 2)]), float)
+    near = (below[:, None] + 2.0**-52 * np.arange(-40, 41)).clip(0, 1 - 2.0**-52)
+    words = np.concatenate([word(np.linspace(0, 0.999, 1000)), word(near.ravel(), 2048), [LARGEST]])
+    (quick,) = probe(f"inversion::{stage}", *masses, words)
+    (exact,) = probe("inversion::Invert", *masses, words)
+    decided = ~np.isnan(quick)
+    assert np.array_equal(quick[decided], exact[decided])
+    assert np.array_equal(decided[:1000], exact[:1000] <= steps)
+
+
+def on_all(name, *columns):
+    """`probe` for columns of any shapes that broadcast."""
+    columns = np.broadcast_arrays(*columns)
+    return probe(name, *(x.ravel() for x in columns)).reshape(-1, *columns[0].shape)
+
+
+def poisson_test(rate):
+    """The decision on an offset and a height."""
+    return lambda *point: on_all("poisson::Test", rate, *point)[0]
+
+
+def binomial_test(n, p):
+    means = on_all("binomial::Means", n, p)
+    return lambda *point: on_all("binomial::Test", n, p, *means, *point)[0]
 
 
 def assert_accepts_in_proportion(decide, hat, log_mass, least_acceptance):
@@ -75,7 +105,7 @@ def assert_accepts_in_proportion(decide, hat, log_mass, least_acceptance):
 def test_poisson_accepts_in_proportion_to_the_mass(rate):
     hat = probe("poisson::Setup", [rate])[:3, 0]
     assert_accepts_in_proportion(
-        lambda *words: probe("poisson::Exact", rate, *hat, *words)[0],
+        lambda *words: poisson_test(rate)(*probe("poisson::Point", *hat, *words)),
         hat,
         lambda offset: poisson_log_mass(int(rate) + offset, rate),
         0.75,
@@ -85,12 +115,12 @@ def test_poisson_accepts_in_proportion_to_the_mass(rate):
 @pytest.mark.parametrize(("n", "p"), TRIALS)
 def test_binomial_accepts_in_proportion_to_the_mass(n, p):
     trials = np.uint64([n])
-    *hat, _, base = probe("binomial::Setup", trials, p)[:, 0]
-    (peak,) = probe("binomial::Peak", trials, p)
+    hat, test = probe("binomial::Setup", trials, p)[:3, 0], binomial_test(trials, p)
+    base = int(mp.nint(n * mpf(p) + 0.5 - hat[2]))
     assert_accepts_in_proportion(
-        lambda *words: probe("binomial::Exact", trials, p, *hat, peak, *words)[0],
+        lambda *words: test(*probe("binomial::Point", *hat, *words)),
         hat,
-        lambda offset: binomial_log_mass(int(base) + offset, n, p),
+        lambda offset: binomial_log_mass(base + offset, n, p),
         0.7,
     )
 
@@ -105,31 +135,65 @@ def hat_points(a, b, centre):
     return word(0.5 + np.concatenate([u.reshape(-1, len(b)), [0.43 + 0 * b, -0.43 + 0 * b, 0 * b]]))
 
 
-def assert_the_box_is_under_and_the_hat_over(stage, parameters, setup):
-    a, b, centre, box_height = setup
-    first = hat_points(a, b, centre)
-
-    def on_all(name, *columns):
-        return probe(name, *(np.broadcast_to(x, first.shape).ravel() for x in columns))[0]
-
-    top = word(box_height - 1e-15)
-    boxed = on_all("counts::Squeeze", *setup, first, top)
+def assert_the_box_is_under_and_the_hat_over(law, test, setup):
+    *hat, box_height = setup
+    first, top = hat_points(*hat), word(box_height - 1e-15)
+    (boxed,) = on_all("hat::Squeeze", *setup, first, top)
     decided = ~np.isnan(boxed)
     assert decided.mean() > 0.3
-    assert np.array_equal(on_all(stage, *parameters, first, top)[decided], boxed[decided])
-    assert np.isnan(on_all(stage, *parameters, first, LARGEST)).all()
+    assert np.array_equal(test(*on_all(f"{law}::Point", *hat, first, top))[decided], boxed[decided])
+    assert np.isnan(test(*on_all(f"{law}::Point", *hat, first, LARGEST))).all()
 
 
-def test_the_poisson_box_is_under_every_mass_and_the_hat_over():
-    rates = np.concatenate([np.arange(16, 60, 0.02), np.geomspace(60, 9e18, 600)])
-    setup = probe("poisson::Setup", rates)
-    assert_the_box_is_under_and_the_hat_over("poisson::Exact", [rates, *setup[:3]], setup)
+def many_rates():
+    return np.concatenate([np.arange(16, 60, 0.02), np.geomspace(60, 9e18, 600)])
 
 
-def test_the_binomial_box_is_under_every_mass_and_the_hat_over():
+def many_trials():
     rng = np.random.default_rng(0)
     means = 16 * np.exp(rng.uniform(0, 1, 3000) * rng.choice([1, 4, 25], 3000))
     n = np.ceil(means / np.minimum(special.expit(rng.normal(-1, 2, 3000)), 0.5)).astype(np.uint64)
-    p = means / n
-    setup, (peak,) = probe("binomial::Setup", n, p)[:4], probe("binomial::Peak", n, p)
-    assert_the_box_is_under_and_the_hat_over("binomial::Exact", [n, p, *setup[:3], peak], setup)
+    return n, means / n
+
+
+def test_the_poisson_box_is_under_every_mass_and_the_hat_over():
+    rates = many_rates()
+    setup = probe("poisson::Setup", rates)
+    assert_the_box_is_under_and_the_hat_over("poisson", poisson_test(rates), setup)
+
+
+def test_the_binomial_box_is_under_every_mass_and_the_hat_over():
+    n, p = many_trials()
+    setup = probe("binomial::Setup", n, p)
+    assert_the_box_is_under_and_the_hat_over("binomial", binomial_test(n, p), setup)
+
+
+def assert_same_boundary(test, exact, means):
+    """Just below and just above each mass, far into both tails and beyond the support."""
+    spread = np.concatenate([np.linspace(-16, 16, 65), [-1e9, -50, 25, 50, 1e9]])[:, None]
+    ends = np.arange(-1, 3)[:, None] - np.floor(means)
+    offsets = np.concatenate([np.round(spread * np.sqrt(means)), ends])
+    # No height is below e^-115.
+    low, high = np.full(offsets.shape, -115.0), np.full(offsets.shape, 5.0)
+    for _ in range(26):
+        middle = (low + high) / 2
+        accepted = ~np.isnan(exact(offsets, np.exp(middle)))
+        low, high = np.where(accepted, middle, low), np.where(accepted, high, middle)
+    assert 0.5 < (low > -115).mean() < 0.9
+    for heights in np.exp([low, high, low - 0.01, high + 0.01]):
+        assert np.array_equal(test(offsets, heights), exact(offsets, heights), equal_nan=True)
+
+
+def test_the_estimate_of_a_poisson_mass_changes_no_decision():
+    rates = many_rates()[::7]
+    assert_same_boundary(
+        poisson_test(rates), lambda *point: on_all("poisson::Exact", rates, *point)[0], rates
+    )
+
+
+def test_the_estimate_of_a_binomial_mass_changes_no_decision():
+    n, p = (x[:400] for x in many_trials())
+    n, p = np.append(n, np.uint64([t[0] for t in TRIALS])), np.append(p, [t[1] for t in TRIALS])
+    assert_same_boundary(
+        binomial_test(n, p), lambda *point: on_all("binomial::Exact", n, p, *point)[0], n * p
+    )

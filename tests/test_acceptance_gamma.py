@@ -95,14 +95,19 @@ def test_the_quick_test_only_anticipates_the_exact_one(shape):
     first, second, third, fourth, spare = np.random.default_rng(1).integers(
         2**64, size=(5, 100_000), dtype=np.uint64
     )
-    quick, quick_excess = probe("marsaglia_tsang::Quick", d, c, first, second)
+    (sure,) = probe("ziggurat::QuickNormal", first)
+    quick, quick_excess = probe("marsaglia_tsang::Quick", d, c, sure, second)
     (z,) = probe("ziggurat::ExactNormal", first, third)
     (e,) = probe("marsaglia_tsang::Exponential", c, second, fourth)
     exact, excess = probe("marsaglia_tsang::Exact", d, c, z, e, spare)
     decided = ~np.isnan(quick)
     assert decided.mean() > 0.9
     assert np.array_equal(quick[decided], exact[decided])
-    assert shape >= 1 or np.array_equal(quick_excess[decided], excess[decided])
+    if shape < 1:
+        assert np.array_equal(quick_excess[decided], excess[decided])
+    else:
+        (unboosted,) = probe("marsaglia_tsang::Unboosted", d, c, sure, second)
+        assert np.array_equal(unboosted, quick, equal_nan=True)
 
 
 def test_the_boost_gets_the_excess_over_the_squeeze_or_a_new_exponential():

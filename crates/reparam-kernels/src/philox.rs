@@ -10,6 +10,9 @@
 //! Words 0 and 2 are the ones that the first round multiplies. Neighbouring elements share them,
 //! so a vector loop computes much of the first three rounds only once.
 
+use core::convert::identity;
+use core::ops::BitXor;
+
 use crate::prelude::*;
 
 const MULTIPLIERS: [u32; 2] = [0xD251_1F53, 0xCD9E_8D57];
@@ -36,50 +39,62 @@ pub fn tag(attempt: u32, stream: u8, block: u8) -> u64 {
     u64::from(attempt << ATTEMPT_SHIFT | u32::from(stream) << 4 | u32::from(block))
 }
 
+/// 32-bit words, one for each of several blocks.
+pub trait Words: Copy + BitXor<Output = Self> {
+    /// The low and the high halves of the products with `factor`.
+    fn products(self, factor: u32) -> [Self; 2];
+}
+
+/// The low half of each lane. The high half fills with rubbish, which `times` ignores.
+impl<L: Lanes> Words for Bits<L> {
+    #[inline(always)]
+    fn products(self, factor: u32) -> [Self; 2] {
+        let product = self.times(factor);
+        [product, product >> 32]
+    }
+}
+
 /// The keys of all rounds.
 #[derive(Clone, Copy)]
-pub struct Philox<L: Lanes>([[Bits<L>; 2]; ROUNDS]);
+pub struct Philox<W>([[W; 2]; ROUNDS]);
 
-impl<L: Lanes> Philox<L> {
-    /// Expands a key.
+impl<W: Words> Philox<W> {
+    /// Expands a key. `words` makes words of the low half of each lane.
     #[inline(always)]
-    pub fn new(key: Bits<L>) -> Self {
-        let mut keys = [[key, key >> 32]; ROUNDS];
+    pub fn new<L: Lanes>(key: Bits<L>, words: impl Fn(Bits<L>) -> W) -> Self {
+        let (mut first, mut second) = (key, key >> 32);
+        let mut keys = [[words(first), words(second)]; ROUNDS];
         for round in 1..ROUNDS {
-            let [first, second] = keys[round - 1];
-            keys[round] = [first + KEY_STEPS[0], second + KEY_STEPS[1]];
+            (first, second) = (first + KEY_STEPS[0], second + KEY_STEPS[1]);
+            keys[round] = [words(first), words(second)];
         }
         Self(keys)
     }
 
-    /// Encrypts the low halves of four words, and joins the results in pairs, low half first.
+    /// Encrypts a counter.
     #[inline(always)]
-    pub fn encrypt(&self, mut counter: [Bits<L>; 4]) -> [Bits<L>; 2] {
-        // The high halves fill with rubbish, which `times` ignores.
+    pub fn encrypt(&self, mut counter: [W; 4]) -> [W; 4] {
         unroll!(ROUNDS, |round| {
             let keys = self.0[round % ROUNDS];
-            let first = counter[0].times(MULTIPLIERS[0]);
-            let second = counter[2].times(MULTIPLIERS[1]);
+            let first = counter[0].products(MULTIPLIERS[0]);
+            let second = counter[2].products(MULTIPLIERS[1]);
             counter = [
-                (second >> 32) ^ (counter[1] ^ keys[0]),
-                second,
-                (first >> 32) ^ (counter[3] ^ keys[1]),
-                first,
+                second[1] ^ (counter[1] ^ keys[0]),
+                second[0],
+                first[1] ^ (counter[3] ^ keys[1]),
+                first[0],
             ];
         });
-        [
-            (counter[0] & 0xFFFF_FFFF) | (counter[1] << 32),
-            (counter[2] & 0xFFFF_FFFF) | (counter[3] << 32),
-        ]
+        counter
     }
 }
 
-/// The 128 bits of one element, from bit patterns.
+/// The 128 bits of one element, from bit patterns. Words are joined in pairs, low half first.
 #[inline(always)]
 fn block<L: Lanes>(key: Real<L>, spare: Real<L>, tag: Real<L>, element: Real<L>) -> [Real<L>; 2] {
     let counter = [tag.bits(), element.bits(), spare.bits(), element.bits() >> 32];
-    let [first, second] = Philox::new(key.bits()).encrypt(counter);
-    [first.as_real(), second.as_real()]
+    let [a, b, c, d] = Philox::new(key.bits(), identity).encrypt(counter);
+    [((a & 0xFFFF_FFFF) | (b << 32)).as_real(), ((c & 0xFFFF_FFFF) | (d << 32)).as_real()]
 }
 stage!(pub Block = block(key, spare, tag, element) -> 2);
 

@@ -3,8 +3,11 @@
 //! A column that is the same for all elements stays one value, so the set-up for a scalar parameter
 //! is done once a block, by the very code that would do it for each element.
 
+mod ahead;
+mod cipher;
 mod packing;
 pub(crate) mod pass;
+mod positions;
 mod random;
 mod scratch;
 
@@ -17,6 +20,7 @@ use crate::instruction_set::dispatch;
 use crate::program::{MOST_OPERANDS, call_stage};
 use crate::vector::Vector;
 use crate::{Draws, Input, InstructionSet, Output, Program};
+use ahead::Ahead;
 use pass::Source;
 use scratch::Scratch;
 
@@ -53,6 +57,7 @@ pub struct Block<'a> {
     key: Key,
     elements: Elements,
     attempt: u32,
+    ahead: Ahead,
     /// Whether a switch or a rejection loop is in progress.
     nested: bool,
     /// The stages run so far outside of those, and the buffer that the last one wrote.
@@ -76,6 +81,7 @@ pub fn run(
         for start in range.clone().step_by(BLOCK) {
             let len = BLOCK.min(range.end - start);
             scratch.release_to(0);
+            let ahead = Ahead::new(start, inputs, outputs);
             let destination = match (final_stage, &mut *outputs) {
                 (Some(stage), [Output::F64(rest)]) => {
                     rest.split_off_mut(..len).map(|to| (stage, to))
@@ -90,6 +96,7 @@ pub fn run(
                 key: Key::default(),
                 elements: Elements::Unused,
                 attempt: 0,
+                ahead,
                 nested: false,
                 history: (0, None),
                 destination,
@@ -215,6 +222,10 @@ impl<'a> Engine for Block<'a> {
         Column::Value(value)
     }
 
+    fn shared(&self, column: Column<'a>) -> Option<f64> {
+        if let Column::Value(value) = column { Some(value) } else { None }
+    }
+
     #[inline]
     fn map<S: Stage<N, M>, const N: usize, const M: usize>(
         &mut self,
@@ -238,7 +249,7 @@ impl<'a> Engine for Block<'a> {
             }
             method(block, number, Column::Value(level as f64), inputs)
         };
-        self.nest(|block| block.by_region(region, inputs, &by_level))
+        self.nest(|block| block.by_region(region, levels.iter().sum(), inputs, &by_level))
     }
 
     fn iterate<const N: usize, const M: usize>(
@@ -255,7 +266,15 @@ impl<'a> Engine for Block<'a> {
         quick: impl Fn(&mut Self, [Column<'a>; N]) -> [Column<'a>; M],
         exact: impl Fn(&mut Self, [Column<'a>; N]) -> [Column<'a>; M],
     ) -> [Column<'a>; M] {
-        self.nest(|block| block.until_accepted(parameters, &quick, &exact))
+        self.nest(|block| block.until_accepted(parameters, &[&quick, &exact]))
+    }
+
+    fn sample_once<const N: usize>(
+        &mut self,
+        parameters: [Column<'a>; N],
+        attempt: impl Fn(&mut Self, [Column<'a>; N]) -> [Column<'a>; 1],
+    ) -> [Column<'a>; 1] {
+        self.nest(|block| block.until_accepted(parameters, &[&attempt]))
     }
 
     fn words(&mut self, stream: u8, block: u8) -> [Column<'a>; 2] {

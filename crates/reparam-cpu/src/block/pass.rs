@@ -107,8 +107,10 @@ impl<S: Stage<N, M>, const N: usize, const M: usize> Loop<N, M> for S {
                 let count = outputs[0].len() / WIDTH;
                 let inputs = inputs.map(|input| input.as_chunks::<WIDTH>().0);
                 let outputs = outputs.map(|output| output.as_chunks_mut::<WIDTH>().0);
+                let (mut next, mut steps) = ([std::ptr::null::<[f64; WIDTH]>(); N], [0; N]);
                 for k in 0..N {
-                    assert!(!inputs[k].is_empty());
+                    assert!(inputs[k].len() == 1 || inputs[k].len() == count);
+                    (next[k], steps[k]) = (inputs[k].as_ptr(), usize::from(inputs[k].len() > 1));
                 }
                 for k in 0..M {
                     assert!(outputs[k].len() == count);
@@ -116,7 +118,10 @@ impl<S: Stage<N, M>, const N: usize, const M: usize> Loop<N, M> for S {
                 for index in 0..count {
                     let mut values = [Real::splat(0.0); N];
                     for k in 0..N {
-                        values[k] = Real(L::load(&inputs[k][index.min(inputs[k].len() - 1)]));
+                        // SAFETY: the pointer stays at an input's only vector, or has stepped
+                        // `index` times through one that has `count`.
+                        values[k] = Real(L::load(&unsafe { next[k].read() }));
+                        next[k] = next[k].wrapping_add(steps[k]);
                     }
                     let results = S::eval::<L>(values);
                     for k in 0..M {

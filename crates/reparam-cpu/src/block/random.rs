@@ -1,13 +1,15 @@
 //! Random words for a block.
 
-use reparam_kernels::lanes::{Bits, Lanes};
-use reparam_kernels::philox::{self, Key, Philox};
-use reparam_kernels::plan::Engine;
+use reparam_kernels::lanes::{Lanes, Real};
+use reparam_kernels::philox::{self, Key};
 
+use super::ahead::Ahead;
+use super::cipher::Cipher;
 use super::{BLOCK, Block, Column, Elements};
 use crate::instruction_set::dispatch;
+use crate::program::call_stage;
 use crate::vector::{MAX_WIDTH, Vector};
-use crate::{Draws, Run};
+use crate::{Draws, InstructionSet, Run};
 
 impl<'a> Block<'a> {
     /// Makes this the block at `start` of the given draws.
@@ -32,109 +34,181 @@ impl<'a> Block<'a> {
         };
     }
 
-    fn counter(&self, tag: u64, list: usize) -> [Column<'a>; 4] {
-        let bits = |word| Column::Value(f64::from_bits(word));
-        [bits(self.key.key), bits(self.key.spare.into()), bits(tag), Column::Buffer(list)]
-    }
-
-    /// Two buffers with the words of `count` counters.
-    fn blocks(&mut self, tag: u64, elements: Elements, count: usize) -> [usize; 2] {
-        let [(a, mut low), (b, mut high)] = [(); 2].map(|()| self.scratch.take());
-        let (key, words) = (self.key, [&mut **low, &mut **high]);
-        match elements {
-            Elements::From(first) => {
-                dispatch!(self.set, L => encrypt::<L>(key, tag, first, count, words))
-            }
-            Elements::Listed(list) => {
-                let indices = self.scratch.get(list);
-                dispatch!(self.set, L => encrypt_listed::<L>(key, tag, indices, count, words));
-            }
-            Elements::Unused => panic!("a sampler was run without a key"),
-        }
-        self.scratch.put(a, low);
-        self.scratch.put(b, high);
-        [a, b]
-    }
-
     pub(super) fn own_words(&mut self, stream: u8, block: u8) -> [Column<'a>; 2] {
-        let tag = philox::tag(self.attempt, stream, block);
-        self.blocks(tag, self.elements, self.len).map(Column::Buffer)
+        let [(a, mut first), (b, mut second)] = [(); 2].map(|()| self.scratch.take());
+        let (pass, words) = (self.pass(stream, block), [&mut **first, &mut **second]);
+        dispatch!(pass.set, L => own::<L>(pass, words));
+        self.ahead.advance(self.len);
+        self.scratch.put(a, first);
+        self.scratch.put(b, second);
+        [a, b].map(Column::Buffer)
     }
 
     pub(super) fn shared_word(&mut self, stream: u8) -> Column<'a> {
-        let tag = philox::tag(self.attempt, stream, philox::SHARED_BLOCK);
-        let first = match self.elements {
-            Elements::Listed(list) => {
-                return self.map(philox::SharedBlock, self.counter(tag, list))[0];
+        let (index, mut words) = self.scratch.take();
+        let pass = self.pass(stream, philox::SHARED_BLOCK);
+        match pass.indices {
+            // The first element is the second of its pair, and the others follow on from a pair.
+            Indices::From(first) if first % 2 == 1 => {
+                let (key, tag, len) = (pass.key, pass.tag, pass.len);
+                let rest = Pass { indices: Indices::From(first + 1), ..pass };
+                dispatch!(rest.set, L => shared::<L>(rest, &mut words));
+                words.copy_within(..len - 1, 1);
+                let counter = [key.key, key.spare.into(), tag, first].map(f64::from_bits);
+                [words[0]] = call_stage::<philox::SharedBlock, 4, 1>(counter);
             }
-            Elements::From(first) => first,
+            _ => dispatch!(pass.set, L => shared::<L>(pass, &mut words)),
+        }
+        self.ahead.advance(self.len);
+        self.scratch.put(index, words);
+        Column::Buffer(index)
+    }
+
+    fn pass(&self, stream: u8, block: u8) -> Pass<'_> {
+        let indices = match self.elements {
+            Elements::From(first) => Indices::From(first),
+            Elements::Listed(list) => Indices::Listed(self.scratch.get(list)),
             Elements::Unused => panic!("a sampler was run without a key"),
         };
-        let skip = first as usize % 2;
-        let [even, odd] =
-            self.blocks(tag, Elements::From(first / 2), (skip + self.len).div_ceil(2));
-        Column::Buffer(self.filled(|block, words| {
-            let (even, odd) = (block.scratch.get(even), block.scratch.get(odd));
-            let (a, b) = if skip == 0 { (&even[..], &odd[..]) } else { (&odd[..], &even[1..]) };
-            let (pairs, last) = words.as_chunks_mut();
-            last.fill(a[pairs.len()]);
-            Self::vectorised(
-                block.set,
-                #[inline(always)]
-                || {
-                    for ((pair, &a), &b) in pairs.iter_mut().zip(a).zip(b) {
-                        *pair = [a, b];
-                    }
-                },
-            );
-        }))
+        let (tag, ahead) = (philox::tag(self.attempt, stream, block), &self.ahead);
+        Pass { set: self.set, key: self.key, tag, indices, len: self.len, ahead }
     }
 }
 
-fn encrypt<L: Vector + Lanes>(
+#[derive(Clone, Copy)]
+enum Indices<'b> {
+    /// Consecutive ones, all with the same high half.
+    From(u64),
+    Listed(&'b [f64; BLOCK]),
+}
+
+/// One pass of Philox.
+struct Pass<'b> {
+    set: InstructionSet,
     key: Key,
     tag: u64,
-    first: u64,
-    count: usize,
-    [low, high]: [&mut [f64; BLOCK]; 2],
-) {
-    let indices: [f64; MAX_WIDTH] = std::array::from_fn(|lane| f64::from_bits(first + lane as u64));
+    indices: Indices<'b>,
+    len: usize,
+    ahead: &'b Ahead,
+}
+
+/// Gives `store` the position and the blocks of each vector of indices, and goes on to a multiple
+/// of two vectors. `2^shift` elements share a block: a list has their indices, and a range has
+/// those of the blocks.
+#[inline(always)]
+fn encrypt<L: Vector + Lanes>(pass: Pass, shift: u32, mut store: impl FnMut(usize, [Real<L>; 2])) {
+    let (cipher, width) = (Cipher::<L>::new(pass.key, pass.tag), L::WIDTH);
+    let pairs = pass.len.min(BLOCK).div_ceil(2 * width);
+    match pass.indices {
+        Indices::From(first) => {
+            let lanes: [f64; MAX_WIDTH] = std::array::from_fn(|lane| f64::from_bits(lane as u64));
+            let mut index = Real(L::load(&lanes)).bits() + first;
+            for pair in 0..pairs {
+                let [a, b] = cipher.blocks([index, index + width as u64], Some(first >> 32));
+                store(2 * pair * width, a);
+                store((2 * pair + 1) * width, b);
+                index = index + 2 * width as u64;
+                pass.ahead.fetch::<L>((2 * pair * width) << shift, (2 * width) << shift);
+            }
+        }
+        Indices::Listed(list) => {
+            for pair in 0..pairs {
+                let (start, next) = (2 * pair * width, (2 * pair + 1) * width);
+                let (a, b) = (Real(L::load(&list[start..])), Real(L::load(&list[next..])));
+                let [a, b] = cipher.blocks([a.bits() >> shift, b.bits() >> shift], None);
+                store(start, a);
+                store(next, b);
+                pass.ahead.fetch::<L>(start, 2 * width);
+            }
+        }
+    }
+}
+
+/// A block for each element.
+fn own<L: Vector + Lanes>(pass: Pass, [first, second]: [&mut [f64; BLOCK]; 2]) {
     L::enabled(
         #[inline(always)]
         move || {
-            let philox = Philox::<L>::new(Bits::splat(key.key));
-            let (tag, spare) = (Bits::splat(tag), Bits::splat(key.spare.into()));
-            let (mut index, upper) =
-                (Bits(L::to_bits(L::load(&indices))), Bits::splat(first >> 32));
-            let vectors = low.chunks_exact_mut(L::WIDTH).zip(high.chunks_exact_mut(L::WIDTH));
-            for (low, high) in vectors.take(count.div_ceil(L::WIDTH)) {
-                let words = philox.encrypt([tag, index, spare, upper]);
-                L::store(words[0].as_real().0, low);
-                L::store(words[1].as_real().0, high);
-                index = index + L::WIDTH as u64;
-            }
+            encrypt::<L>(
+                pass,
+                0,
+                #[inline(always)]
+                |at, block| {
+                    L::store(block[0].0, &mut first[at..]);
+                    L::store(block[1].0, &mut second[at..]);
+                },
+            );
         },
     );
 }
 
-fn encrypt_listed<L: Vector + Lanes>(
-    key: Key,
-    tag: u64,
-    indices: &[f64; BLOCK],
-    count: usize,
-    [low, high]: [&mut [f64; BLOCK]; 2],
-) {
+/// Elements `2k` and `2k + 1` get the two halves of block `k`.
+fn shared<L: Vector + Lanes>(pass: Pass, words: &mut [f64; BLOCK]) {
     L::enabled(
         #[inline(always)]
-        move || {
-            let philox = Philox::<L>::new(Bits::splat(key.key));
-            let (tag, spare) = (Bits::splat(tag), Bits::splat(key.spare.into()));
-            for start in (0..count.min(BLOCK)).step_by(L::WIDTH) {
-                let index = Bits(L::to_bits(L::load(&indices[start..])));
-                let words = philox.encrypt([tag, index, spare, index >> 32]);
-                L::store(words[0].as_real().0, &mut low[start..]);
-                L::store(words[1].as_real().0, &mut high[start..]);
-            }
+        move || match pass.indices {
+            Indices::Listed(list) => encrypt::<L>(
+                pass,
+                1,
+                #[inline(always)]
+                |at, [even, odd]| {
+                    let word = Real(L::load(&list[at..])).bits().bit(0).select(odd, even);
+                    L::store(word.0, &mut words[at..]);
+                },
+            ),
+            Indices::From(first) => encrypt::<L>(
+                Pass {
+                    indices: Indices::From(first / 2),
+                    len: pass.len.div_ceil(2).min(BLOCK / 2),
+                    ..pass
+                },
+                1,
+                #[inline(always)]
+                |at, [even, odd]| {
+                    let [front, back] = L::interleave(even.0, odd.0);
+                    L::store(front, &mut words[2 * at..]);
+                    L::store(back, &mut words[2 * at + L::WIDTH..]);
+                },
+            ),
         },
     );
+}
+
+#[cfg(test)]
+mod tests {
+    use reparam_kernels::plan::{Engine, Plan};
+
+    use super::*;
+    use crate::{Executor, Layout, Output, Program};
+
+    struct Words;
+
+    impl Plan<0, 3> for Words {
+        fn run<E: Engine>(engine: &mut E, _: [E::Column; 0]) -> [E::Column; 3] {
+            let [first, second] = engine.words(3, 1);
+            [first, second, engine.word(2)]
+        }
+    }
+
+    #[test]
+    fn a_block_gets_the_words_of_its_single_elements() {
+        let program = Program::of::<Words, 0, 3>();
+        let key = Key { key: 0x0123_4567_89AB_CDEF, spare: 0xFEDC_BA98 };
+        let starts = [0, 1, (5 << 32) - 1001, (1 << 47) + 3];
+        for set in InstructionSet::supported() {
+            for (first, step) in starts.into_iter().flat_map(|k| [(k, 1), (k, (1 << 31) + 1)]) {
+                let (len, elements) = (BLOCK + 37, &Layout::linear(first, step));
+                let mut words = [(); 3].map(|()| vec![0.0; len]);
+                let mut outputs = words.each_mut().map(|words| Output::F64(words));
+                let draws = Some(Draws { key, elements });
+                Executor::new(set, 1).unwrap().run(&program, len, &[], &mut outputs, draws);
+                for k in 0..len {
+                    let mut wanted = [0.0; 3];
+                    program.run_element(key, elements.offset(k) as u64, &[], &mut wanted);
+                    let got = words.each_ref().map(|words| words[k].to_bits());
+                    assert_eq!(got, wanted.map(f64::to_bits), "{set}: {first} + {k} * {step}");
+                }
+            }
+        }
+    }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
 use super::BLOCK;
+use super::positions::Positions;
 
 /// Room for one column, aligned so that no vector straddles two cache lines.
 #[repr(align(64))]
@@ -27,6 +28,8 @@ pub struct Scratch {
     /// A slot is empty while its buffer is being written.
     buffers: Vec<Option<Box<Buffer>>>,
     used: usize,
+    /// Lists that are not lent.
+    lists: Vec<Vec<Positions>>,
 }
 
 /// Lends this thread's scratch space.
@@ -60,6 +63,18 @@ impl Scratch {
 
     pub fn get(&self, index: usize) -> &Buffer {
         self.buffers[index].as_ref().expect("a column is not read while it is written")
+    }
+
+    /// Lends at least so many lists of positions, with anything in them.
+    pub fn take_lists(&mut self, count: usize) -> Vec<Positions> {
+        let mut lists = self.lists.pop().unwrap_or_default();
+        lists.resize_with(count.max(lists.len()), || [0; _]);
+        lists
+    }
+
+    /// Takes lists back.
+    pub fn put_lists(&mut self, lists: Vec<Positions>) {
+        self.lists.push(lists);
     }
 
     /// The height of the stack.

@@ -15,6 +15,8 @@ pub struct Avx2;
 // SAFETY: this module's code runs only where `V3::is_available()`; see the parent module.
 const CPU: V3 = unsafe { V3::new_unchecked() };
 const NEAREST: i32 = _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC;
+pub(super) const LOW_HALVES: i32 = 0b10_00_10_00;
+pub(super) const HIGH_HALVES: i32 = 0b11_01_11_01;
 
 type F = __m256d;
 type W = __m256i;
@@ -92,6 +94,20 @@ impl Vector for Avx2 {
         store(vector: F, values: &mut [f64]) -> () =
             cast_slice_mut::<f64, [f64; 4]>(&mut values[..4])[0] = cast(vector);
         bitmask(mask: F) -> u32 = CPU.avx._mm256_movemask_pd(mask) as u32;
+        interleave(a: F, b: F) -> [F; 2] = {
+            let (even, odd) = (CPU.avx._mm256_unpacklo_pd(a, b), CPU.avx._mm256_unpackhi_pd(a, b));
+            [
+                CPU.avx._mm256_permute2f128_pd::<0x20>(even, odd),
+                CPU.avx._mm256_permute2f128_pd::<0x31>(even, odd),
+            ]
+        };
+        unzip(a: W, b: W) -> [W; 2] = [
+            cast(CPU.avx._mm256_shuffle_ps::<LOW_HALVES>(cast(a), cast(b))),
+            cast(CPU.avx._mm256_shuffle_ps::<HIGH_HALVES>(cast(a), cast(b))),
+        ];
+        zip(low: W, high: W) -> [W; 2] =
+            [CPU.avx2._mm256_unpacklo_epi32(low, high), CPU.avx2._mm256_unpackhi_epi32(low, high)];
+        prefetch(address: *const u8) -> () = CPU.sse._mm_prefetch::<_MM_HINT_T1>(address.cast());
     }
 
     #[inline(always)]

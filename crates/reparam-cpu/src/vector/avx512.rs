@@ -6,7 +6,7 @@ use pulp::bytemuck::{cast, cast_slice, cast_slice_mut, pod_read_unaligned};
 use pulp::x86::V4;
 use reparam_kernels::lanes::{Arithmetic, Table};
 
-use super::avx2::two_by_two;
+use super::avx2::{Avx2, HIGH_HALVES, LOW_HALVES, two_by_two};
 use super::{Vector, methods, window};
 
 /// Eight lanes.
@@ -97,6 +97,19 @@ impl Vector for Avx512 {
         store(vector: F, values: &mut [f64]) -> () =
             cast_slice_mut::<f64, [f64; 8]>(&mut values[..8])[0] = cast(vector);
         bitmask(mask: u8) -> u32 = mask.into();
+        interleave(a: F, b: F) -> [F; 2] = [
+            CPU.avx512f._mm512_permutex2var_pd(a, cast([0u64, 8, 1, 9, 2, 10, 3, 11]), b),
+            CPU.avx512f._mm512_permutex2var_pd(a, cast([4u64, 12, 5, 13, 6, 14, 7, 15]), b),
+        ];
+        unzip(a: W, b: W) -> [W; 2] = [
+            cast(CPU.avx512f._mm512_shuffle_ps::<LOW_HALVES>(cast(a), cast(b))),
+            cast(CPU.avx512f._mm512_shuffle_ps::<HIGH_HALVES>(cast(a), cast(b))),
+        ];
+        zip(low: W, high: W) -> [W; 2] = [
+            CPU.avx512f._mm512_unpacklo_epi32(low, high),
+            CPU.avx512f._mm512_unpackhi_epi32(low, high),
+        ];
+        prefetch(address: *const u8) -> () = Avx2::prefetch(address);
     }
 
     #[inline(always)]

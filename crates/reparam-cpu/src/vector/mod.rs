@@ -43,6 +43,20 @@ pub trait Vector: Arithmetic + 'static {
     /// One bit for each lane, the first lowest.
     fn bitmask(mask: Self::Bool) -> u32;
 
+    /// The lanes of `a` and `b` in turn, over two vectors.
+    fn interleave(a: Self::Float, b: Self::Float) -> [Self::Float; 2];
+
+    /// The low halves of the lanes of `a` and `b`, and their high halves. Each 128 bits of a result
+    /// have two halves from the same 128 bits of `a`, then two from `b`. One lane has one of each.
+    fn unzip(a: Self::Word, b: Self::Word) -> [Self::Word; 2];
+
+    /// The inverse of [`unzip`](Self::unzip).
+    fn zip(low: Self::Word, high: Self::Word) -> [Self::Word; 2];
+
+    /// Asks for the memory at an address to be cached. It is only a hint.
+    #[inline(always)]
+    fn prefetch(_address: *const u8) {}
+
     /// Runs `body`, which must be inlined, with this instruction set enabled.
     fn enabled<R>(body: impl FnOnce() -> R) -> R;
 }

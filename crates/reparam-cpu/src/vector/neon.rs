@@ -80,6 +80,15 @@ impl Vector for Neon {
         store(vector: F, values: &mut [f64]) -> () =
             cast_slice_mut::<f64, [f64; 2]>(&mut values[..2])[0] = cast(vector);
         bitmask(mask: W) -> u32 = CPU.neon.vaddvq_u64(Self::and(mask, cast([1u64, 2]))) as u32;
+        interleave(a: F, b: F) -> [F; 2] = [CPU.neon.vzip1q_f64(a, b), CPU.neon.vzip2q_f64(a, b)];
+        unzip(a: W, b: W) -> [W; 2] = [
+            cast(CPU.neon.vuzp1q_u32(cast(a), cast(b))),
+            cast(CPU.neon.vuzp2q_u32(cast(a), cast(b))),
+        ];
+        zip(low: W, high: W) -> [W; 2] = [
+            cast(CPU.neon.vzip1q_u32(cast(low), cast(high))),
+            cast(CPU.neon.vzip2q_u32(cast(low), cast(high))),
+        ];
     }
 
     #[inline(always)]

@@ -77,6 +77,11 @@ impl<V: Vector> Arithmetic for Pair<V> {
     }
 }
 
+#[inline(always)]
+fn transposed<T>([[a, b], [c, d]]: [[T; 2]; 2]) -> [[T; 2]; 2] {
+    [[a, c], [b, d]]
+}
+
 impl<V: Vector> Vector for Pair<V> {
     const WIDTH: usize = 2 * V::WIDTH;
 
@@ -87,6 +92,13 @@ impl<V: Vector> Vector for Pair<V> {
             V::store(vector[1], &mut values[V::WIDTH..]);
         };
         bitmask(mask: Self::Bool) -> u32 = V::bitmask(mask[0]) | V::bitmask(mask[1]) << V::WIDTH;
+        interleave(a: Self::Float, b: Self::Float) -> [Self::Float; 2] =
+            [V::interleave(a[0], b[0]), V::interleave(a[1], b[1])];
+        unzip(a: Self::Word, b: Self::Word) -> [Self::Word; 2] =
+            transposed([V::unzip(a[0], b[0]), V::unzip(a[1], b[1])]);
+        zip(low: Self::Word, high: Self::Word) -> [Self::Word; 2] =
+            transposed([V::zip(low[0], high[0]), V::zip(low[1], high[1])]);
+        prefetch(address: *const u8) -> () = V::prefetch(address);
     }
 
     #[inline(always)]

@@ -75,6 +75,9 @@ impl<const FMA: bool> Vector for Scalar<FMA> {
         load(values: &[f64]) -> f64 = values[0];
         store(vector: f64, values: &mut [f64]) -> () = values[0] = vector;
         bitmask(mask: bool) -> u32 = mask.into();
+        interleave(a: f64, b: f64) -> [f64; 2] = [a, b];
+        unzip(a: u64, b: u64) -> [u64; 2] = [a & 0xFFFF_FFFF | b << 32, a >> 32 | b & !0xFFFF_FFFF];
+        zip(low: u64, high: u64) -> [u64; 2] = Self::unzip(low, high);
     }
 
     #[inline(always)]

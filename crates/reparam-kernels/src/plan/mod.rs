@@ -66,6 +66,12 @@ pub trait Engine: Sized {
     /// The same value for every element.
     fn constant(&mut self, value: f64) -> Self::Column;
 
+    /// The value of a column, if the engine knows that all elements share it. A plan may use that to
+    /// leave out work, but never to change a result.
+    fn shared(&self, _column: Self::Column) -> Option<f64> {
+        None
+    }
+
     /// Applies a stage to every element.
     fn map<S: Stage<N, M>, const N: usize, const M: usize>(
         &mut self,
@@ -108,6 +114,15 @@ pub trait Engine: Sized {
         quick: impl Fn(&mut Self, [Self::Column; N]) -> [Self::Column; M],
         exact: impl Fn(&mut Self, [Self::Column; N]) -> [Self::Column; M],
     ) -> [Self::Column; M];
+
+    /// [`sample`](Self::sample) with one test, which decides every attempt.
+    fn sample_once<const N: usize>(
+        &mut self,
+        parameters: [Self::Column; N],
+        attempt: impl Fn(&mut Self, [Self::Column; N]) -> [Self::Column; 1],
+    ) -> [Self::Column; 1] {
+        self.sample(parameters, attempt, |engine, _| [engine.constant(f64::NAN)])
+    }
 
     /// Block `block` (below 15) of the current attempt of `stream`: 128 random bits.
     ///

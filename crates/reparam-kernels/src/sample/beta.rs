@@ -1,5 +1,6 @@
 //! Beta draws and their logits, as the share of the first of two gamma variates.
 
+use super::First;
 use super::gamma::Saturate;
 use super::marsaglia_tsang::{Parts, gamma_parts};
 use crate::elementary::{Log, exp, log_normal};
@@ -47,7 +48,7 @@ stage!(pub Shares = shares(first, second, lead) -> 2);
 
 fn beta<E: Engine>(engine: &mut E, shapes: [E::Column; 2], _: impl Precision) -> [E::Column; 1] {
     let gammas = two_gammas(engine, shapes);
-    [engine.map(Shares, gammas)[0]]
+    engine.map(First(Shares), gammas)
 }
 plan!(pub Beta<P> = beta(a, b) -> 1);
 

@@ -1,5 +1,6 @@
 //! Gamma draws and their logarithms.
 
+use super::First;
 use super::marsaglia_tsang::{Parts, gamma_parts};
 use crate::elementary::{Exp, Log, exp, log_normal};
 use crate::gradient::gamma_sample_grad;
@@ -78,13 +79,10 @@ fn scaled<L: Lanes>(
 }
 stage!(pub Scaled<P> = scaled(shape, scale, base, excess) -> 2);
 
-fn both_scales<E: Engine>(
-    engine: &mut E,
-    [shape, scale]: [E::Column; 2],
-    p: impl Precision,
-) -> [E::Column; 2] {
+/// The arguments of [`Scaled`].
+fn scaled_parts<E: Engine>(engine: &mut E, [shape, scale]: [E::Column; 2]) -> [E::Column; 4] {
     let Parts { base, excess } = gamma_parts(engine, 0, shape);
-    engine.map(Scaled(p), [shape, scale, base, excess])
+    [shape, scale, base, excess]
 }
 
 /// A gamma draw.
@@ -93,7 +91,8 @@ pub fn gamma<E: Engine>(
     inputs: [E::Column; 2],
     p: impl Precision,
 ) -> [E::Column; 1] {
-    [both_scales(engine, inputs, p)[0]]
+    let parts = scaled_parts(engine, inputs);
+    engine.map(First(Scaled(p)), parts)
 }
 plan!(pub Gamma<P> = gamma(shape, scale) -> 1);
 
@@ -143,7 +142,8 @@ pub fn gamma_with_grad<E: Engine>(
     [shape, scale]: [E::Column; 2],
     p: impl Precision,
 ) -> [E::Column; 3] {
-    let [x, unit] = both_scales(engine, [shape, scale], p);
+    let parts = scaled_parts(engine, [shape, scale]);
+    let [x, unit] = engine.map(Scaled(p), parts);
     let [anchor] = engine.map(Anchored, [unit]);
     let [slope] = gamma_sample_grad(engine, [shape, anchor], p);
     [x, engine.map(ScaledSlope, [shape, scale, x, anchor, slope])[0], unit]

@@ -33,17 +33,37 @@ pub struct Parts<C> {
 /// A gamma variate from the given stream, in parts that cannot underflow.
 pub fn gamma_parts<E: Engine>(engine: &mut E, stream: u8, shape: E::Column) -> Parts<E::Column> {
     let constants = engine.map(Constants, [shape]);
+    let for_quick = |engine: &mut E, [d, c]: [E::Column; 2]| {
+        let [first, second] = engine.words(stream, 0);
+        [d, c, engine.map(QuickNormal, [first])[0], second]
+    };
+    let variates = |engine: &mut E, c| {
+        let (words, extra) = (engine.words(stream, 0), engine.words(stream, 1));
+        let [z] = engine.map(ExactNormal, [words[0], extra[0]]);
+        [z, engine.map(Exponential, [c, words[1], extra[1]])[0]]
+    };
+    if engine.shared(shape).is_some_and(|shape| shape >= 1.0) {
+        let [base] = engine.sample(
+            constants,
+            |engine, constants| {
+                let inputs = for_quick(engine, constants);
+                engine.map(Unboosted, inputs)
+            },
+            |engine, [d, c]| {
+                let ([z, e], spare) = (variates(engine, c), engine.constant(0.0));
+                [engine.map(Exact, [d, c, z, e, spare])[0]]
+            },
+        );
+        return Parts { base, excess: engine.constant(0.0) };
+    }
     let [base, excess] = engine.sample(
         constants,
-        |engine, [d, c]| {
-            let [first, second] = engine.words(stream, 0);
-            engine.map(Quick, [d, c, first, second])
+        |engine, constants| {
+            let inputs = for_quick(engine, constants);
+            engine.map(Quick, inputs)
         },
         |engine, [d, c]| {
-            let (words, extra) = (engine.words(stream, 0), engine.words(stream, 1));
-            let [z] = engine.map(ExactNormal, [words[0], extra[0]]);
-            let [e] = engine.map(Exponential, [c, words[1], extra[1]]);
-            let spare = engine.words(stream, 2)[0];
+            let ([z, e], spare) = (variates(engine, c), engine.words(stream, 2)[0]);
             engine.map(Exact, [d, c, z, e, spare])
         },
     );
@@ -73,23 +93,36 @@ fn squeeze<L: Lanes>(d: Real<L>, t: Real<L>) -> Real<L> {
     d * square * square * t.mul_add(0.15, 0.75)
 }
 
+/// `(1 - V - B)(1 + t)`. A sure `z` is below 4.1, so `t > -1.7` and `B (1 + t)` is positive: there
+/// is no margin at `t <= -1`.
 #[inline(always)]
-fn quick<L: Lanes>(d: Real<L>, c: Real<L>, first: Real<L>, second: Real<L>) -> [Real<L>; 2] {
-    let (z, z_is_sure) = quick_normal(first);
+fn uniform_margin<L: Lanes>(d: Real<L>, t: Real<L>, word: Real<L>) -> Real<L> {
+    ((1.0 - pow2(-53)) - open_unit(word)).mul_add(t + 1.0, -squeeze(d, t))
+}
+
+/// The candidate if the squeeze accepts it, and with the boost its excess. `z` is sure, or NaN.
+#[inline(always)]
+fn quick<L: Lanes>(d: Real<L>, c: Real<L>, z: Real<L>, word: Real<L>) -> [Real<L>; 2] {
     let t = c * z;
-    let (w, bound) = (t + 1.0, squeeze(d, t));
-    // A sure `z` is below 4.1, so `t > -1.7` and the bound is positive: `w <= 0` leaves no margin.
     let margin = branch!(
         c.lt(0.0),
         {
-            let (e, e_is_sure) = quick_exponential(second);
-            (e_is_sure & w.gt(0.0)).select(e - bound / w, 0.0)
+            let ((e, e_is_sure), w) = (quick_exponential(word), t + 1.0);
+            (e_is_sure & w.gt(0.0)).select(e - squeeze(d, t) / w, 0.0)
         },
-        ((1.0 - pow2(-53)) - open_unit(second)).mul_add(w, -bound)
+        uniform_margin(d, t, word)
     );
-    [(z_is_sure & margin.gt(0.0)).select(candidate(d, t), NAN), margin]
+    [margin.gt(0.0).select(candidate(d, t), NAN), margin]
 }
-stage!(pub Quick = quick(d, c, first, second) -> 2);
+stage!(pub Quick = quick(d, c, z, word) -> 2);
+
+/// [`quick`] where no element has the boost.
+#[inline(always)]
+fn unboosted<L: Lanes>(d: Real<L>, c: Real<L>, z: Real<L>, word: Real<L>) -> Real<L> {
+    let t = c * z;
+    uniform_margin(d, t, word).gt(0.0).select(candidate(d, t), NAN)
+}
+stage!(pub Unboosted = unboosted(d, c, z, word) -> 1);
 
 /// `E`, or NaN if its ziggurat rejects it.
 #[inline(always)]

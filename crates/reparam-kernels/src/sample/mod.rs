@@ -11,6 +11,8 @@ pub mod check;
 pub mod counts;
 pub mod exponential;
 pub mod gamma;
+pub mod hat;
+pub mod inversion;
 pub mod marsaglia_tsang;
 pub mod normal;
 pub mod poisson;
@@ -21,17 +23,17 @@ pub mod uniform;
 pub mod vonmises;
 pub mod ziggurat;
 
-use crate::plan::Engine;
+use crate::lanes::{Lanes, Real};
+use crate::plan::Stage;
 
-/// Rejection with one test, which decides every attempt.
-trait SampleOnce: Engine {
-    fn sample_once<const N: usize>(
-        &mut self,
-        parameters: [Self::Column; N],
-        attempt: impl Fn(&mut Self, [Self::Column; N]) -> [Self::Column; 1],
-    ) -> [Self::Column; 1] {
-        self.sample(parameters, attempt, |engine, _| [engine.constant(f64::NAN)])
+/// The first of a stage's `M` outputs alone. An engine can write that straight to the result.
+struct First<S, const M: usize>(S);
+
+impl<S: Stage<N, M>, const N: usize, const M: usize> Stage<N, 1> for First<S, M> {
+    const INPUTS: [&'static str; N] = S::INPUTS;
+
+    #[inline(always)]
+    fn eval<L: Lanes>(inputs: [Real<L>; N]) -> [Real<L>; 1] {
+        [S::eval(inputs)[0]]
     }
 }
-
-impl<E: Engine> SampleOnce for E {}

@@ -1,19 +1,13 @@
 //! Normal draws.
 
-use super::ziggurat::{ExactNormal, quick_normal, ziggurat};
+use super::First;
+use super::ziggurat::{ExactNormal, QuickNormal, ziggurat};
 use crate::elementary::exp;
 use crate::prelude::*;
 
-#[inline(always)]
-fn quick<L: Lanes>(word: Real<L>) -> Real<L> {
-    let (x, sure) = quick_normal(word);
-    sure.select(x, NAN)
-}
-stage!(Quick = quick(word) -> 1);
-
 /// A standard normal variate from the given stream.
 pub fn normal_variate<E: Engine>(engine: &mut E, stream: u8) -> E::Column {
-    ziggurat::<E, Quick, ExactNormal>(engine, stream)
+    ziggurat::<E, QuickNormal, ExactNormal>(engine, stream)
 }
 
 fn standard_normal<E: Engine>(
@@ -72,9 +66,10 @@ plan!(pub LognormalWithGrad<P> = lognormal_with_grad(mean, sigma) -> 3);
 
 fn lognormal<E: Engine>(
     engine: &mut E,
-    inputs: [E::Column; 2],
+    [mean, sigma]: [E::Column; 2],
     p: impl Precision,
 ) -> [E::Column; 1] {
-    [lognormal_with_grad(engine, inputs, p)[0]]
+    let z = normal_variate(engine, 0);
+    engine.map(First(Exponentiate(p)), [mean, sigma, z])
 }
 plan!(pub Lognormal<P> = lognormal(mean, sigma) -> 1);

@@ -1,10 +1,15 @@
 //! Poisson draws, by inversion and by Hörmann's PTRS (1993), and negative binomial ones.
 
+use core::f64::consts::TAU;
+
+use super::First;
 use super::counts::*;
 use super::gamma::Scaled;
+use super::hat::*;
+use super::inversion::by_inversion;
 use super::marsaglia_tsang::{Parts, gamma_parts};
 use crate::density::poisson_log_mass;
-use crate::elementary::exp;
+use crate::elementary::{exp, log};
 use crate::prelude::*;
 
 /// NumPy's limit: ten standard deviations below 2^63.
@@ -12,30 +17,36 @@ pub const GREATEST_RATE: f64 = 9.223372006484771e18;
 
 /// A Poisson count from the given stream.
 fn poisson_variate<E: Engine>(engine: &mut E, stream: u8, rate: E::Column) -> [E::Column; 1] {
-    let [region] = engine.map(Region, [rate]);
-    engine.switch(region, &LEVELS, [rate], |engine, method, _, [rate]| {
-        let zero = engine.constant(0.0);
-        if method == 0 {
-            let [mass_of_zero] = engine.map(MassOfZero, [rate]);
-            let [count] = by_inversion(engine, stream, [mass_of_zero, rate, zero]);
-            return engine.map(Count, [zero, count]);
+    let [region, base] = engine.map(Locate, [rate]);
+    let [offset] = engine.switch(region, &LEVELS, [rate], |engine, method, _, [rate]| {
+        if method != REJECTION {
+            let ([mass_of_zero], zero) = (engine.map(MassOfZero, [rate]), engine.constant(0.0));
+            return by_inversion(engine, stream, method == SHORT, [mass_of_zero, rate, zero]);
         }
-        let [a, b, centre, box_height] = engine.map(Setup, [rate]);
-        let [offset] = engine.sample(
-            [rate, a, b, centre, box_height],
-            |engine, [_, a, b, centre, box_height]| {
+        engine.sample(
+            [rate],
+            |engine, [rate]| {
+                let [a, b, centre, box_height] = engine.map(Setup, [rate]);
                 let [first, second] = engine.words(stream, 0);
                 engine.map(Squeeze, [a, b, centre, box_height, first, second])
             },
-            |engine, [rate, a, b, centre, _]| {
+            |engine, [rate]| {
+                let [a, b, centre, _] = engine.map(Setup, [rate]);
                 let [first, second] = engine.words(stream, 0);
-                engine.map(Exact, [rate, a, b, centre, first, second])
+                let [offset, height] = engine.map(Point, [a, b, centre, first, second]);
+                engine.map(Test, [rate, offset, height])
             },
-        );
-        engine.map(Count, [rate, offset])
-    })
+        )
+    });
+    engine.map(Count, [base, offset])
 }
-stage!(Region = region(rate) -> 1);
+
+/// The region and the base.
+#[inline(always)]
+fn locate<L: Lanes>(rate: Real<L>) -> [Real<L>; 2] {
+    [region(rate), base_count(region(rate), rate)]
+}
+stage!(Locate = locate(rate) -> 2);
 
 #[inline(always)]
 fn mass_of_zero<L: Lanes>(rate: Real<L>) -> Real<L> {
@@ -56,23 +67,42 @@ fn setup<L: Lanes>(rate: Real<L>) -> [Real<L>; 4] {
 }
 stage!(pub Setup = setup(rate) -> 4);
 
+/// The candidate's offset, and the height of the attempt.
 #[inline(always)]
-fn exact<L: Lanes>(
-    rate: Real<L>,
+fn point<L: Lanes>(
     a: Real<L>,
     b: Real<L>,
     centre: Real<L>,
     first: Real<L>,
     second: Real<L>,
-) -> Real<L> {
-    let (hat, base) = (Hat { a, b, centre }, rate.floor());
+) -> [Real<L>; 2] {
+    let hat = Hat { a, b, centre };
     let [offset, gap] = hat.candidate(first);
-    let k = base + offset;
-    let area = (1.1239 + 1.1328 / (b - 3.4)) * MARGIN;
-    let log_mass = poisson_log_mass(k.at_least(0.0), rate, offset - (rate - base));
-    (k.within(0.0, pow2(63)) & hat.log_height(area, gap, second).le(log_mass)).select(offset, NAN)
+    [offset, hat.height((1.1239 + 1.1328 / (b - 3.4)) * MARGIN, gap, second)]
 }
-stage!(pub Exact = exact(rate, a, b, centre, first, second) -> 1);
+stage!(pub Point = point(a, b, centre, first, second) -> 2);
+
+/// The offset if the height is under its mass; otherwise NaN.
+#[inline(always)]
+fn exact<L: Lanes>(rate: Real<L>, offset: Real<L>, height: Real<L>) -> Real<L> {
+    let base = rate.floor();
+    let k = base + offset;
+    let log_mass = poisson_log_mass(k.at_least(0.0), rate, offset - (rate - base));
+    (k.within(0.0, pow2(63)) & log(height, Double).le(log_mass)).select(offset, NAN)
+}
+stage!(pub Exact = exact(rate, offset, height) -> 1);
+
+/// [`exact`], which an estimate nearly always anticipates.
+#[inline(always)]
+fn test<L: Lanes>(rate: Real<L>, offset: Real<L>, height: Real<L>) -> Real<L> {
+    let base = rate.floor();
+    let k = base + offset;
+    let depth = estimate_depth(k, rate, offset - (rate - base));
+    let value = depth.value + estimate_half_log(height * height * (k * TAU));
+    let (decision, sure) = decide(offset, !k.within(0.0, pow2(63)), Estimate { value, ..depth });
+    branch!(sure, decision, Exact.call([rate, offset, height])[0])
+}
+stage!(pub Test = test(rate, offset, height) -> 1);
 
 fn poisson<E: Engine>(engine: &mut E, [rate]: [E::Column; 1], _: impl Precision) -> [E::Column; 1] {
     poisson_variate(engine, 0, rate)
@@ -99,7 +129,7 @@ fn negative_binomial<E: Engine>(
 ) -> [E::Column; 1] {
     let [scale] = engine.map(OddsOfFailure, [p]);
     let Parts { base, excess } = gamma_parts(engine, 0, n);
-    let [rate, _] = engine.map(Scaled(Double), [n, scale, base, excess]);
+    let [rate] = engine.map(First(Scaled(Double)), [n, scale, base, excess]);
     let [rate] = engine.map(Limited, [rate]);
     poisson_variate(engine, 1, rate)
 }

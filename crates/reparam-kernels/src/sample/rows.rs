@@ -5,6 +5,7 @@
 
 use super::beta::{DEPTH_UNIT, depth};
 use super::binomial::rarer_count;
+use super::counts::count;
 use super::gamma::log_with_slope;
 use super::marsaglia_tsang::{Parts, gamma_parts};
 use crate::elementary::{exp, log_normal};
@@ -100,11 +101,18 @@ fn rarer_share<L: Lanes>(first: Real<L>, second: Real<L>) -> Real<L> {
 stage!(RarerShare = rarer_share(first, second) -> 1);
 
 #[inline(always)]
-fn deal<L: Lanes>(n: Real<L>, first: Real<L>, second: Real<L>, rarer: Real<L>) -> [Real<L>; 2] {
+fn deal<L: Lanes>(
+    n: Real<L>,
+    first: Real<L>,
+    second: Real<L>,
+    base: Real<L>,
+    offset: Real<L>,
+) -> [Real<L>; 2] {
+    let rarer = count(base, offset);
     let others = (n.bits() - rarer.bits()).as_real();
     first.lt(second).choose([rarer, others], [others, rarer])
 }
-stage!(Deal = deal(n, first, second, rarer) -> 2);
+stage!(Deal = deal(n, first, second, base, offset) -> 2);
 
 /// Splits `n` trials between two groups of outcomes, whose chances are in this proportion.
 fn split<E: Engine>(
@@ -113,8 +121,8 @@ fn split<E: Engine>(
     _: impl Precision,
 ) -> [E::Column; 2] {
     let [chance] = engine.map(RarerShare, [first, second]);
-    let [rarer] = rarer_count(engine, n, chance);
-    engine.map(Deal, [n, first, second, rarer])
+    let [base, offset] = rarer_count(engine, n, chance);
+    engine.map(Deal, [n, first, second, base, offset])
 }
 plan!(pub Split<P> = split(n, first, second) -> 2);
 

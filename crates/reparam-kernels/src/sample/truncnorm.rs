@@ -10,7 +10,6 @@
 //!
 //! Each test uses the distance from `m`, so none cancels in a far tail.
 
-use super::SampleOnce;
 use super::uniform::{inside_after_rounding, open_unit};
 use super::ziggurat::inverted_exponential;
 use crate::gradient::TruncnormSlopes;

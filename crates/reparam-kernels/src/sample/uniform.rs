@@ -1,5 +1,6 @@
 //! Uniform draws.
 
+use super::First;
 use crate::prelude::*;
 
 const ONE: u64 = 1f64.to_bits();
@@ -75,7 +76,12 @@ fn uniform_with_grad<E: Engine>(
 }
 plan!(pub UniformWithGrad<P> = uniform_with_grad(low, high) -> 3);
 
-fn uniform<E: Engine>(engine: &mut E, ends: [E::Column; 2], p: impl Precision) -> [E::Column; 1] {
-    [uniform_with_grad(engine, ends, p)[0]]
+fn uniform<E: Engine>(
+    engine: &mut E,
+    [low, high]: [E::Column; 2],
+    p: impl Precision,
+) -> [E::Column; 1] {
+    let word = engine.word(0);
+    engine.map(First(Between(p)), [low, high, word])
 }
 plan!(pub Uniform<P> = uniform(low, high) -> 1);

@@ -7,8 +7,8 @@
 
 use core::f64::consts::{PI, TAU};
 
-use super::SampleOnce;
-use super::cauchy::cauchy_sides;
+use super::First;
+use super::cauchy::Tangent;
 use super::uniform::open_unit;
 use crate::elementary::{Atan2, atan, exp, sin_cos};
 use crate::gradient::VonmisesSampleGrad;
@@ -30,16 +30,14 @@ fn attempt<L: Lanes>(
     least: Real<L>,
     s: Real<L>,
     rise: Real<L>,
-    first: Real<L>,
+    cauchy: Real<L>,
     second: Real<L>,
 ) -> Real<L> {
-    let [top, bottom] = cauchy_sides(first);
-    let cauchy = top / bottom;
     let tangent = s * cauchy;
     let c = least + rise * cauchy * cauchy / tangent.mul_add(tangent, 1.0);
     open_unit(second).lt(c * exp((1.0 - c).at_least(-99.0), Double)).select(tangent, NAN)
 }
-stage!(pub Attempt = attempt(least, s, rise, first, second) -> 1);
+stage!(pub Attempt = attempt(least, s, rise, cauchy, second) -> 1);
 
 /// The draw, wrapped to `[-pi, pi]`, and its angle from the centre.
 #[inline(always)]
@@ -54,30 +52,34 @@ fn place<L: Lanes>(centre: Real<L>, tangent: Real<L>) -> [Real<L>; 2] {
 }
 stage!(Place = place(centre, tangent) -> 2);
 
-fn draw_and_angle<E: Engine>(engine: &mut E, [centre, kappa]: [E::Column; 2]) -> [E::Column; 2] {
+/// `tan(x/2)` for a draw `x` about 0.
+fn half_tangent<E: Engine>(engine: &mut E, kappa: E::Column) -> E::Column {
     let constants = engine.map(Setup, [kappa]);
     let [tangent] = engine.sample_once(constants, |engine, [least, s, rise]| {
         let [first, second] = engine.words(0, 0);
-        engine.map(Attempt, [least, s, rise, first, second])
+        let [cauchy] = engine.map(Tangent, [first]);
+        engine.map(Attempt, [least, s, rise, cauchy, second])
     });
-    engine.map(Place, [centre, tangent])
+    tangent
 }
 
 fn vonmises<E: Engine>(
     engine: &mut E,
-    parameters: [E::Column; 2],
+    [centre, kappa]: [E::Column; 2],
     _: impl Precision,
 ) -> [E::Column; 1] {
-    [draw_and_angle(engine, parameters)[0]]
+    let tangent = half_tangent(engine, kappa);
+    engine.map(First(Place), [centre, tangent])
 }
 plan!(pub Vonmises<P> = vonmises(mu, kappa) -> 1);
 
 fn vonmises_with_grad<E: Engine>(
     engine: &mut E,
-    parameters: [E::Column; 2],
+    [centre, kappa]: [E::Column; 2],
     p: impl Precision,
 ) -> [E::Column; 3] {
-    let [x, angle] = draw_and_angle(engine, parameters);
-    [x, engine.constant(1.0), engine.map(VonmisesSampleGrad(p), [parameters[1], angle])[0]]
+    let tangent = half_tangent(engine, kappa);
+    let [x, angle] = engine.map(Place, [centre, tangent]);
+    [x, engine.constant(1.0), engine.map(VonmisesSampleGrad(p), [kappa, angle])[0]]
 }
 plan!(pub VonmisesWithGrad<P> = vonmises_with_grad(mu, kappa) -> 3);

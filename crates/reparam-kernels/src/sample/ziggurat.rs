@@ -69,12 +69,13 @@ fn under_wedge<L: Lanes>([depth, outer, inner]: [Real<L>; 3], height: Real<L>) -
     open_unit(height).mul_add(top - 1.0, 1.0).lt(exp(outer - depth, Double))
 }
 
-/// A normal candidate, and whether it is surely accepted.
+/// A normal candidate if it is surely accepted; otherwise NaN.
 #[inline(always)]
-pub fn quick_normal<L: Lanes>(word: Real<L>) -> (Real<L>, Mask<L>) {
+fn quick_normal<L: Lanes>(word: Real<L>) -> Real<L> {
     let Point { x, inner, .. } = point(NORMAL, word);
-    (signed(x, word), x.lt(inner))
+    x.lt(inner).select(signed(x, word), NAN)
 }
+stage!(pub QuickNormal = quick_normal(word) -> 1);
 
 /// The normal draw of an attempt, or NaN if it is rejected.
 #[inline(always)]

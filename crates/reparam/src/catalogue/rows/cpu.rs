@@ -77,12 +77,20 @@ impl Machine<'_> {
         outputs: &mut [Output<'_>],
     ) -> Result<(), Error> {
         let place = |number: usize| steps.scratch + number * steps.values();
+        // A parameter that is the same throughout is one value, whose set-up is done once.
+        let mut sources = Vec::new();
         for (number, parameter) in parameters.iter().enumerate() {
-            parameter.read(start, &mut self.memory[place(number)..place(number + 1)]);
+            let values = &mut self.memory[place(number)..place(number + 1)];
+            parameter.read(start, values);
+            let first = values[0].to_bits();
+            let differ =
+                |part: &[f64]| part.iter().fold(0, |any, x| any | x.to_bits() ^ first) != 0;
+            let layout = Layout::linear(place(number) as i64, 1);
+            sources.push(if values.chunks(256).any(differ) { Ok(layout) } else { Err(values[0]) });
         }
         let locate = |slot: &Slot| match *slot {
             Slot::Value(value) => Err(value),
-            Slot::Parameter(number) => Ok(Layout::linear(place(number) as i64, 1)),
+            Slot::Parameter(number) => sources[number].clone(),
             Slot::Output(number) => Ok(Layout::linear(place(parameters.len() + number) as i64, 1)),
             Slot::Scratch(ref layout) => Ok(layout.clone()),
         };

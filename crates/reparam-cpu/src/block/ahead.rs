@@ -1,0 +1,69 @@
+//! Brings the caller's arrays into the cache while a block is busy with arithmetic.
+//!
+//! A sampler reads and writes them in short passes, which would do nothing but wait for memory.
+
+use super::BLOCK;
+use crate::program::MOST_OPERANDS;
+use crate::vector::Vector;
+use crate::{Input, Output};
+
+/// The doubles in a cache line.
+const LINE: usize = 8;
+
+/// The memory that is wanted soon. It is never read through these addresses.
+#[derive(Clone, Copy, Default)]
+pub struct Ahead {
+    /// Where a block of each array starts, and the size of its elements.
+    arrays: [(*const u8, usize); 2 * MOST_OPERANDS],
+    count: usize,
+    /// The elements of each that have been asked for.
+    done: usize,
+}
+
+impl Ahead {
+    /// For the block at `start`: the front of each output, and the inputs of the next block.
+    pub fn new(start: usize, inputs: &[Input<'_>], outputs: &[Output<'_>]) -> Self {
+        let mut ahead = Self::default();
+        for input in inputs {
+            match input {
+                Input::F64(values) => ahead.push(values, start + BLOCK),
+                Input::F32(values) => ahead.push(values, start + BLOCK),
+                Input::Count(values) => ahead.push(values, start + BLOCK),
+                _ => {}
+            }
+        }
+        for output in outputs {
+            match output {
+                Output::F64(values) => ahead.push(values, 0),
+                Output::F32(values) => ahead.push(values, 0),
+                Output::Count(values) => ahead.push(values, 0),
+                _ => {}
+            }
+        }
+        ahead
+    }
+
+    fn push<T>(&mut self, values: &[T], start: usize) {
+        if let Some(first) = values.get(start) {
+            self.arrays[self.count] = (std::ptr::from_ref(first).cast(), size_of::<T>());
+            self.count += 1;
+        }
+    }
+
+    /// Asks for the elements from `start` on of a pass, up to a block in all passes.
+    #[inline(always)]
+    pub fn fetch<L: Vector>(&self, start: usize, len: usize) {
+        if self.done + start < BLOCK {
+            for &(first, size) in self.arrays.iter().take(self.count) {
+                for line in 0..len.div_ceil(LINE) {
+                    L::prefetch(first.wrapping_add((self.done + start + line * LINE) * size));
+                }
+            }
+        }
+    }
+
+    /// Ends a pass of so many elements.
+    pub fn advance(&mut self, len: usize) {
+        self.done += len;
+    }
+}
