@@ -29,6 +29,7 @@ impl Run {
 
 impl Layout {
     /// Offsets `first`, `first + step`, and so on.
+    #[inline]
     pub const fn linear(first: i64, step: i64) -> Self {
         Self { first, inner: Vec::new(), outer_stride: step }
     }
@@ -38,7 +39,11 @@ impl Layout {
         let mut inner: Vec<(usize, i64)> = Vec::new();
         for (len, stride) in axes.rev().filter(|&(len, _)| len > 1) {
             match inner.last_mut() {
-                Some((merged, step)) if step.checked_mul(*merged as i64) == Some(stride) => {
+                // The other axes of an empty array may be too long to multiply.
+                Some((merged, step))
+                    if step.checked_mul(*merged as i64) == Some(stride)
+                        && merged.checked_mul(len).is_some() =>
+                {
                     *merged *= len;
                 }
                 _ => inner.push((len, stride)),
@@ -48,9 +53,25 @@ impl Layout {
         Self { first, inner, outer_stride }
     }
 
+    /// The shape that arrays of these shapes broadcast to. Where they disagree it follows the first,
+    /// and [`broadcast`](Self::broadcast) refuses the others.
+    pub fn common_shape<'a>(shapes: impl IntoIterator<Item = &'a [usize]>) -> Vec<usize> {
+        let mut common = Vec::new();
+        for shape in shapes {
+            common.resize(common.len().max(shape.len()), 1);
+            for (common, &len) in common.iter_mut().zip(shape.iter().rev()) {
+                if *common == 1 {
+                    *common = len;
+                }
+            }
+        }
+        common.reverse();
+        common
+    }
+
     /// An array of shape `own` seen in the shape `wanted`, if NumPy's broadcasting allows it.
     pub fn broadcast(own: &[usize], strides: &[i64], wanted: &[usize]) -> Option<Self> {
-        let added = wanted.len().checked_sub(own.len())?;
+        let added = wanted.len().checked_sub(own.len()).filter(|_| strides.len() >= own.len())?;
         let fits = own.iter().zip(&wanted[added..]).all(|(&own, &len)| own == len || own == 1);
         let stride = |axis: usize| match axis.checked_sub(added) {
             Some(axis) if own[axis] != 1 => strides[axis],
@@ -77,6 +98,7 @@ impl Layout {
     }
 
     /// The distance from each element to the next, if that is always the same.
+    #[inline]
     pub fn step(&self) -> Option<i64> {
         self.inner.is_empty().then_some(self.outer_stride)
     }
@@ -130,6 +152,17 @@ mod tests {
     fn runs_follow_c_order_from_any_start() {
         let layout = Layout::new(100, [(2, -50), (2, 1), (3, 10)].into_iter());
         assert_eq!(offsets(&layout, 2, 6), [120, 101, 111, 121, 50, 60]);
+    }
+
+    #[test]
+    fn the_common_shape_follows_the_first_length_that_is_not_1() {
+        assert_eq!(Layout::common_shape([&[1, 3][..], &[], &[5, 0, 4]]), [5, 0, 3]);
+    }
+
+    #[test]
+    fn an_empty_array_may_have_vast_axes() {
+        let layout = Layout::broadcast(&[], &[], &[0, 1 << 32, 1 << 32]).unwrap();
+        assert_eq!(offsets(&layout, 0, 0), []);
     }
 
     #[test]

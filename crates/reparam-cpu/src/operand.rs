@@ -126,6 +126,7 @@ impl Input<'_> {
     }
 
     /// The value of one element.
+    #[inline]
     pub fn get(&self, index: usize) -> f64 {
         let mut value = [0.0];
         self.read_each(if self.is_constant() { 0 } else { index }, &mut value);

@@ -40,12 +40,13 @@ pub fn set_num_threads(threads: usize) -> Result<(), SettingError> {
 }
 
 /// The instruction set and threads in force. The environment is read once.
+#[inline]
 pub(crate) fn current() -> Result<(InstructionSet, usize), SettingError> {
     static ENVIRONMENT: OnceLock<Result<(InstructionSet, usize), SettingError>> = OnceLock::new();
     let read = || {
         Ok((instruction_set(variable("REPARAM_SIMD"))?, threads(variable("REPARAM_NUM_THREADS"))?))
     };
-    let (set, threads) = ENVIRONMENT.get_or_init(read).clone()?;
+    let &(set, threads) = ENVIRONMENT.get_or_init(read).as_ref().map_err(Clone::clone)?;
     Ok((
         set,
         NonZeroUsize::new(CHOSEN_THREADS.load(Ordering::Relaxed)).map_or(threads, usize::from),

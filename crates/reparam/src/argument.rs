@@ -8,6 +8,15 @@ use crate::gather::Gather;
 /// An argument of a slice function: one value for all elements, or one for each.
 ///
 /// It converts from `T`, `&[T]`, `&[T; N]` and `&Vec<T>`.
+///
+/// ```
+/// use reparam::Argument;
+///
+/// let mut y = [0.0; 2];
+/// reparam::special::slice::zeta(Argument::One(2.0), Argument::Each(&[1.0, 2.0]), &mut y)?;
+/// assert!((y[0] - y[1] - 1.0f64).abs() < 1e-14);
+/// # Ok::<(), reparam::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub enum Argument<'a, T> {
     /// One value for all.
@@ -52,6 +61,12 @@ impl<'a, T: Sealed> From<&'a Vec<T>> for Argument<'a, T> {
 }
 
 /// A sampler's parameter: an [`Argument`] of `f64` or `f32`, whatever the type of the draws.
+///
+/// ```
+/// let means = reparam::Parameter::from(&[1.0f32, 2.0]);
+/// assert_eq!(reparam::Generator::new(1).normal(means, 0.0).vec::<f64>(2)?, [1.0, 2.0]);
+/// # Ok::<(), reparam::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Parameter<'a> {

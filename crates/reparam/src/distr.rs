@@ -17,9 +17,17 @@ use rand::distr::Distribution;
 use crate::catalogue::{Input, Request, Sampler, samplers};
 use crate::float::Sealed;
 use crate::random::{Continuous, Discrete, Draw, Key, Shard};
-use crate::{Error, Executor};
+use crate::{Error, Executor, example};
 
 /// A law of kind `K` whose parameters have been checked.
+///
+/// ```
+/// use rand::distr::Distribution;
+///
+/// let law: reparam::distr::Law<_> = reparam::distr::uniform(2.0, 3.0)?;
+/// assert!(law.sample_iter(rand::rng()).take(9).all(|x: f64| (2.0..3.0).contains(&x)));
+/// # Ok::<(), reparam::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Law<K> {
     sampler: &'static Sampler,
@@ -31,6 +39,14 @@ pub struct Law<K> {
 }
 
 /// A law whose draws are rows.
+///
+/// ```
+/// use rand::distr::Distribution;
+///
+/// let law: reparam::distr::RowLaw<_> = reparam::distr::dirichlet(&[1.0; 4])?;
+/// assert!(law.sample_iter(rand::rng()).take(9).all(|row: Vec<f32>| row.len() == 4));
+/// # Ok::<(), reparam::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct RowLaw<K>(Law<K>);
 
@@ -85,6 +101,16 @@ macro_rules! laws {
         $name:ident($($parameter:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal),*)
         -> $kind:ident = $check:ident, $module:ident::$draws:ident, $with_grad:ident;)*) => {$(
         #[doc = concat!("The law of [`Generator::", stringify!($name), "`](crate::Generator::", stringify!($name), ").")]
+        ///
+        /// ```
+        /// use rand::{SeedableRng, distr::Distribution, rngs::StdRng};
+        ///
+        #[doc = concat!("let law = reparam::distr::", example::call!($name($($parameter $($count)?),*)), "?;")]
+        #[doc = concat!("let draws: Vec<", example::draw!($kind), "> = (&law).sample_iter(StdRng::seed_from_u64(1)).take(20).collect();")]
+        #[doc = concat!("let first: ", example::draw!($kind), " = law.sample(&mut StdRng::seed_from_u64(1));")]
+        /// assert!(draws[0] == first && draws.iter().any(|&draw| draw != first));
+        /// # Ok::<(), reparam::Error>(())
+        /// ```
         pub fn $name($($parameter: number!($($count)?)),*) -> Result<Law<$kind>, Error> {
             Law::new(&samplers::$name, vec![$(vec![$parameter.widen()]),*])
         }
@@ -93,16 +119,40 @@ macro_rules! laws {
 reparam_kernels::for_each_sampler!(laws);
 
 /// The law of [`Generator::dirichlet`](crate::Generator::dirichlet).
+///
+/// ```
+/// use rand::distr::Distribution;
+///
+/// let row: Vec<f64> = reparam::distr::dirichlet(&[0.5, 2.0])?.sample(&mut rand::rng());
+/// assert!((row[0] + row[1] - 1.0).abs() < 1e-15);
+/// # Ok::<(), reparam::Error>(())
+/// ```
 pub fn dirichlet(alpha: &[f64]) -> Result<RowLaw<Continuous>, Error> {
     Law::new(&samplers::dirichlet, vec![alpha.to_vec()]).map(RowLaw)
 }
 
 /// The law of [`Generator::logdirichlet`](crate::Generator::logdirichlet).
+///
+/// ```
+/// use rand::distr::Distribution;
+///
+/// let row: Vec<f64> = reparam::distr::logdirichlet(&[0.5, 2.0])?.sample(&mut rand::rng());
+/// assert!((row[0].exp() + row[1].exp() - 1.0).abs() < 1e-14);
+/// # Ok::<(), reparam::Error>(())
+/// ```
 pub fn logdirichlet(alpha: &[f64]) -> Result<RowLaw<Continuous>, Error> {
     Law::new(&samplers::logdirichlet, vec![alpha.to_vec()]).map(RowLaw)
 }
 
 /// The law of [`Generator::multinomial`](crate::Generator::multinomial).
+///
+/// ```
+/// use rand::distr::Distribution;
+///
+/// let row: Vec<i64> = reparam::distr::multinomial(10, &[0.2, 0.8])?.sample(&mut rand::rng());
+/// assert_eq!(row[0] + row[1], 10);
+/// # Ok::<(), reparam::Error>(())
+/// ```
 pub fn multinomial(n: i64, pvals: &[f64]) -> Result<RowLaw<Discrete>, Error> {
     Law::new(&samplers::multinomial, vec![vec![n.widen()], pvals.to_vec()]).map(RowLaw)
 }

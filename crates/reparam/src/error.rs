@@ -3,6 +3,12 @@
 use crate::SettingError;
 
 /// Why a call was refused. Nothing has been written, and no generator has advanced.
+///
+/// ```
+/// let error = reparam::Generator::new(1).beta(1.0, &[2.0, -3.0]).vec::<f64>(2).unwrap_err();
+/// assert!(matches!(error, reparam::Error::Parameter { name: "b", index: 1, .. }));
+/// assert_eq!(error.to_string(), "b must be finite and positive, but is -3.0 at index 1");
+/// ```
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -3,17 +3,52 @@
 use crate::catalogue::{Input, Output, Precision};
 
 /// `f64` or `f32`; with the `half` feature, also `f16` or `bf16`.
+///
+/// ```
+/// fn round_trip<T: reparam::Float>(x: T) -> T {
+///     reparam::special::erfinv(reparam::special::erf(x))
+/// }
+/// assert!((round_trip(0.5f32) - 0.5).abs() < 1e-6);
+/// ```
 pub trait Float: Sealed {}
 
 /// Marks the laws whose draws are reals.
+///
+/// ```
+/// use reparam::random::{Call, Continuous};
+///
+/// let rng = reparam::Generator::new(1);
+/// let call: Call<2, Continuous> = rng.uniform(2.0, 3.0);
+/// assert!((2.0..3.0).contains(&call.one::<f64>()?));
+/// # Ok::<(), reparam::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Continuous;
 
 /// Marks the laws whose draws are counts.
+///
+/// ```
+/// use reparam::random::{Call, Discrete};
+///
+/// let rng = reparam::Generator::new(1);
+/// let call: Call<2, Discrete> = rng.binomial(10, 1.0);
+/// assert_eq!(call.one::<i64>()?, 10);
+/// # Ok::<(), reparam::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Discrete;
 
 /// A type that laws of kind `K` draw: `f64` or `f32` if [`Continuous`], `i64` if [`Discrete`].
+///
+/// ```
+/// use reparam::random::{Continuous, Draw};
+///
+/// fn first<T: Draw<Continuous>>() -> Result<T, reparam::Error> {
+///     reparam::Generator::new(1).standard_normal().one()
+/// }
+/// assert_eq!(first::<f32>()?, first::<f64>()? as f32);
+/// # Ok::<(), reparam::Error>(())
+/// ```
 pub trait Draw<K>: Sealed {}
 
 impl Draw<Continuous> for f64 {}

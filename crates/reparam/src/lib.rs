@@ -32,13 +32,15 @@ pub mod cuda;
 #[cfg(feature = "rand")]
 pub mod distr;
 mod error;
+mod example;
 mod float;
 mod gather;
 pub mod random;
+mod settings;
 pub mod special;
 
 pub use argument::{Argument, Parameter};
 pub use error::Error;
 pub use float::Float;
 pub use random::Generator;
-pub use reparam_cpu::{Executor, InstructionSet, SettingError, set_num_threads};
+pub use settings::{Executor, InstructionSet, SettingError, set_num_threads};

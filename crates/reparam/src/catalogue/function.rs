@@ -5,6 +5,22 @@ use crate::cuda::Kernel;
 use crate::{Error, Executor};
 
 /// One row of the catalogue of functions, or its complex form.
+///
+/// ```
+/// use reparam::catalogue::{Function, Input, Output, Precision};
+///
+/// let f = Function::named("log").unwrap();
+/// assert_eq!((f.name(), f.arguments(), f.group()), ("log", &["x"][..], "elementary"));
+/// assert!(f.bound(Precision::Double) <= 1.5 && f.derivative(0).is_some() && !f.doc().is_empty());
+/// assert_eq!(f.complex().unwrap().outputs(), 2);
+/// assert_eq!(f.kernel(Precision::Double).program().inputs(), 1);
+/// assert!(Function::all().any(|f| f.is_predicate()));
+///
+/// let (executor, mut y) = (reparam::Executor::current()?, [f32::NAN]);
+/// f.run(executor, Precision::Single, 1, &[Input::F32(&[1.0])], &mut [Output::F32(&mut y)])?;
+/// assert_eq!(y, [0.0]);
+/// # Ok::<(), reparam::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Function {
     name: &'static str,
@@ -152,17 +168,16 @@ impl Function {
         self.programs.at(Precision::Double).outputs()
     }
 
+    #[inline]
     fn programs(&self, precision: Precision) -> &Programs {
         let half = matches!(precision, Precision::Half | Precision::BrainHalf);
         self.halves.as_ref().filter(|_| half).unwrap_or(&self.programs)
     }
 
-    /// One element, in the caller's floating-point mode.
-    pub(crate) fn evaluate<const M: usize>(
-        &self,
-        precision: Precision,
-        inputs: &[f64],
-    ) -> [f64; M] {
+    /// One element, in the caller's floating-point mode. It panics on a wrong number of operands.
+    #[doc(hidden)]
+    #[inline]
+    pub fn evaluate<const M: usize>(&self, precision: Precision, inputs: &[f64]) -> [f64; M] {
         let mut outputs = [0.0; M];
         self.programs(precision).at(precision).run_element(
             Default::default(),

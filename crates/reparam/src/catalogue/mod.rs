@@ -14,16 +14,18 @@
 
 mod check;
 mod function;
+mod operands;
 pub(crate) mod rows;
 mod sampler;
+pub(crate) mod samplers;
 
 pub(crate) use check::{Check, checks};
 pub use function::Function;
 #[cfg(feature = "num-complex")]
 pub(crate) use function::complex_functions;
 pub(crate) use function::functions;
-pub use reparam_cpu::{Input, Layout, Output, Reader, Run, Writer};
-pub(crate) use sampler::{Method, samplers};
+pub use operands::{Input, Layout, Output, Reader, Run, Writer};
+pub(crate) use sampler::Method;
 pub use sampler::{ParameterRule, Request, Sampler};
 
 use reparam_cpu::Program;
@@ -31,6 +33,12 @@ use reparam_cpu::Program;
 use crate::Error;
 
 /// The precision that results are wanted in.
+///
+/// ```
+/// use reparam::catalogue::{Function, Precision};
+///
+/// assert_eq!(Function::named("erf").unwrap().bound(Precision::Single), 1.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Precision {
@@ -54,6 +62,7 @@ pub(crate) struct Programs {
 }
 
 impl Programs {
+    #[inline]
     fn at(&self, precision: Precision) -> &Program {
         &self.cpu[usize::from(precision != self.first)]
     }

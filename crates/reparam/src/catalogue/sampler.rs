@@ -3,11 +3,16 @@
 use reparam_cpu::{Draws, with_standard_floats};
 
 use super::rows::{self, RowLaw};
-use super::{Check, Input, Output, Precision, Programs, check_operands, unindent};
+use super::{Check, Input, Output, Precision, Programs, check_operands, samplers, unindent};
 use crate::random::{Key, Shard};
 use crate::{Error, Executor};
 
 /// One parameter of a sampler.
+///
+/// ```
+/// let scale = &reparam::catalogue::Sampler::named("gamma").unwrap().parameters()[1];
+/// assert_eq!((scale.name, scale.default, scale.count), ("scale", Some(1.0), false));
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ParameterRule {
@@ -22,12 +27,21 @@ pub struct ParameterRule {
 }
 
 /// One row of the catalogue of samplers.
+///
+/// ```
+/// use reparam::catalogue::Sampler;
+///
+/// let law = Sampler::named("multinomial").unwrap();
+/// assert!(law.draws_counts() && law.draws_rows() && law.doc().contains("trials"));
+/// assert_eq!(law.parameters().len(), 2);
+/// assert!(Sampler::all().any(|other| other.name() == "dirichlet"));
+/// ```
 #[derive(Debug)]
 pub struct Sampler {
-    name: &'static str,
-    parameters: &'static [ParameterRule],
-    doc: &'static str,
-    discrete: bool,
+    pub(super) name: &'static str,
+    pub(super) parameters: &'static [ParameterRule],
+    pub(super) doc: &'static str,
+    pub(super) discrete: bool,
     pub(crate) method: Method,
 }
 
@@ -38,77 +52,16 @@ pub(crate) enum Method {
     Rows(&'static RowLaw),
 }
 
-#[allow(non_upper_case_globals)]
-pub(crate) mod samplers {
-    use super::{Method, ParameterRule, Sampler, rows};
-    use crate::catalogue::{checks, programs};
-
-    macro_rules! rule {
-        ($name:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal) => {
-            ParameterRule {
-                name: stringify!($name),
-                default: [$(Some($default),)? None][0],
-                count: !concat!($(stringify!($count))?).is_empty(),
-                rule: $rule,
-            }
-        };
-    }
-
-    macro_rules! is_discrete {
-        (Continuous) => {
-            false
-        };
-        (Discrete) => {
-            true
-        };
-    }
-
-    macro_rules! table {
-        ($($(#[doc = $doc:literal])*
-            $name:ident($($parameter:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal),*)
-            -> $kind:ident = $check:ident, $module:ident::$draws:ident, $with_grad:ident;)*) => {
-            $(pub static $name: Sampler = {
-                use reparam_kernels::sample::$module as law;
-                Sampler {
-                    name: stringify!($name),
-                    parameters: &[$(rule!($parameter $(= $default)? $(as $count)?: $rule)),*],
-                    doc: concat!($($doc, "\n"),*),
-                    discrete: is_discrete!($kind),
-                    method: Method::Elements(&checks!($check), &[programs!(law::$draws), programs!(law::$with_grad)]),
-                }
-            };)*
-            pub static ALL: &[&Sampler] = &[$(&$name,)* &dirichlet, &logdirichlet, &multinomial];
-        };
-    }
-    reparam_kernels::for_each_sampler!(table);
-
-    pub static dirichlet: Sampler = Sampler {
-        name: "dirichlet",
-        parameters: &[rule!(alpha: "finite and non-negative")],
-        doc: "Dirichlet rows, as gamma variates over their sum. A row of zeros gives zeros.",
-        discrete: false,
-        method: Method::Rows(&rows::DIRICHLET),
-    };
-    pub static logdirichlet: Sampler = Sampler {
-        name: "logdirichlet",
-        parameters: dirichlet.parameters,
-        doc: "The logarithms of Dirichlet rows, right where their components would underflow.",
-        discrete: false,
-        method: Method::Rows(&rows::LOGDIRICHLET),
-    };
-    pub static multinomial: Sampler = Sampler {
-        name: "multinomial",
-        parameters: &[
-            rule!(n as count: "a whole number from 0 to 2^63 - 1"),
-            rule!(pvals: "between 0 and 1"),
-        ],
-        doc: "Rows of counts of outcomes in `n` trials. The last has the chance that the others leave.",
-        discrete: true,
-        method: Method::Rows(&rows::MULTINOMIAL),
-    };
-}
-
 /// What a sampler is asked for.
+///
+/// ```
+/// use reparam::catalogue::{Input, Precision, Request};
+///
+/// let shard = &reparam::random::Shard::range(1000, 2)?;
+/// let request = Request { precision: Precision::Single, shard, parameters: &[Input::F64(&[1., 2.])] };
+/// assert_eq!(request.parameters[0].slice_len(), Some(request.shard.len()));
+/// # Ok::<(), reparam::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     /// The precision of the outputs' type.
@@ -160,6 +113,18 @@ impl Sampler {
     ///
     /// This is the stateless entry. `key` is called once, after everything has been checked; pass
     /// `|| generator.next_key()`, or a key of your own.
+    ///
+    /// ```
+    /// use reparam::catalogue::{Input, Output, Precision, Request, Sampler};
+    /// use reparam::{Executor, Generator, random::Shard};
+    ///
+    /// let (rng, law, mut x) = (Generator::new(1), Sampler::named("chisquare").unwrap(), [0.0; 4]);
+    /// let (shard, parameters) = (&Shard::range(0, 4)?, &[Input::F64(&[2.5])]);
+    /// let request = Request { precision: Precision::Double, shard, parameters };
+    /// law.draw(Executor::current()?, || rng.next_key(), request, &mut [Output::F64(&mut x)])?;
+    /// assert_eq!(Generator::new(1).chisquare(2.5).vec::<f64>(4)?, x);
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     pub fn draw(
         &self,
         executor: Executor,

@@ -4,6 +4,15 @@ use super::cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
 use super::{Input, Scalar};
 
 /// One value of type `T` for all elements, or a reference to a device slice with one for each.
+///
+/// ```
+/// # if reparam::cuda::devices().is_err() { return Ok(()) }
+/// let stream = reparam::cuda::cudarc::driver::CudaContext::new(0)?.default_stream();
+/// let (x, mut y) = (stream.clone_htod(&[0.0, f64::INFINITY])?, stream.alloc_zeros(2)?);
+/// reparam::cuda::special::gammainc(&stream, 2.5, &x, &mut y)?;
+/// assert_eq!(stream.clone_dtoh(&y)?, [0.0, 1.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Argument<'a, T> {
     /// The argument as an input of a kernel on `stream`.
     fn input(self, stream: &'a CudaStream) -> Input<'a>;

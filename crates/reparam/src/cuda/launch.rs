@@ -6,6 +6,21 @@ use crate::random::{Key, Shard};
 use crate::{Error, Executor};
 
 /// What a sampler is asked for on a GPU.
+///
+/// ```
+/// use reparam::catalogue::{Precision, Sampler};
+/// use reparam::cuda::{Input, Output, Request, Stream};
+/// use reparam::random::{Key, Shard};
+///
+/// # if reparam::cuda::devices().is_err() { return Ok(()) }
+/// let stream = reparam::cuda::cudarc::driver::CudaContext::new(0)?.default_stream();
+/// let (shard, parameters) = (&Shard::range(0, 4)?, &[Input::value(-1.0)]);
+/// let request = Request { precision: Precision::Double, shard, parameters, validate: false };
+/// let (law, mut x) = (Sampler::named("chisquare").unwrap(), stream.alloc_zeros::<f64>(4)?);
+/// law.launch(Stream::new(&stream)?, Key::default, request, &[Output::slice(&mut x, &stream)])?;
+/// assert!(stream.clone_dtoh(&x)?[0].is_nan());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     /// The precision of the outputs' type.
@@ -31,11 +46,31 @@ fn source(kernel: Kernel, precision: Precision) -> String {
 
 impl Function {
     /// The complete CUDA C of its kernel, for contiguous operands. This needs no GPU.
+    ///
+    /// ```
+    /// use reparam::catalogue::{Function, Precision};
+    ///
+    /// let source = Function::named("erf").unwrap().cuda_source(Precision::Single);
+    /// assert!(source.contains("__global__"));
+    /// ```
     pub fn cuda_source(&self, precision: Precision) -> String {
         source(self.kernel(precision), precision)
     }
 
     /// Queues the computation of `len` elements on a GPU.
+    ///
+    /// ```
+    /// use reparam::catalogue::{Function, Precision};
+    /// use reparam::cuda::{Input, Output, Stream};
+    ///
+    /// # if reparam::cuda::devices().is_err() { return Ok(()) }
+    /// let stream = reparam::cuda::cudarc::driver::CudaContext::new(0)?.default_stream();
+    /// let (exp, mut y) = (Function::named("exp").unwrap(), stream.alloc_zeros::<f64>(2)?);
+    /// let (on, inputs) = (Stream::new(&stream)?, [Input::value(0.0)]);
+    /// exp.launch(on, Precision::Double, 2, &inputs, &[Output::slice(&mut y, &stream)])?;
+    /// assert_eq!(stream.clone_dtoh(&y)?, [1.0; 2]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn launch(
         &self,
         stream: Stream<'_>,
@@ -55,6 +90,14 @@ impl Function {
 
 impl Sampler {
     /// Its kernels, with or without gradients. A law of rows has several; the first one draws.
+    ///
+    /// ```
+    /// use reparam::catalogue::{Precision, Sampler};
+    ///
+    /// let gamma = Sampler::named("gamma").unwrap();
+    /// assert_eq!(gamma.kernels(Precision::Double, true)[0].program().outputs(), 3);
+    /// assert!(gamma.cuda_source(Precision::Double, true).contains("__global__"));
+    /// ```
     pub fn kernels(&self, precision: Precision, grad: bool) -> Vec<Kernel> {
         match self.method {
             Method::Rows(law) => rows::kernels(law, precision, grad),
@@ -78,6 +121,21 @@ impl Sampler {
     }
 
     /// [`draw`](Self::draw), queued on a GPU. A law of rows also waits for it.
+    ///
+    /// ```
+    /// use reparam::catalogue::{Precision, Sampler};
+    /// use reparam::cuda::{Output, Request, Stream};
+    ///
+    /// # if reparam::cuda::devices().is_err() { return Ok(()) }
+    /// let stream = reparam::cuda::cudarc::driver::CudaContext::new(0)?.default_stream();
+    /// let (rng, shard) = (reparam::Generator::new(1), &reparam::random::Shard::range(0, 4)?);
+    /// let request = Request { precision: Precision::Double, shard, parameters: &[], validate: true };
+    /// let (law, mut x) = (Sampler::named("random").unwrap(), stream.alloc_zeros::<f64>(4)?);
+    /// let on = Stream::new(&stream)?;
+    /// law.launch(on, || rng.next_key(), request, &[Output::slice(&mut x, &stream)])?;
+    /// assert_eq!(stream.clone_dtoh(&x)?, reparam::Generator::new(1).random().vec::<f64>(4)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn launch(
         &self,
         stream: Stream<'_>,

@@ -6,9 +6,23 @@ use super::cudarc::driver::{CudaStream, DevicePtrMut};
 use super::{Argument, Input, Output, Request, Scalar, Stream};
 use crate::catalogue::{Precision, Sampler, samplers};
 use crate::random::{Continuous, Discrete, Draw, Place, Shard};
-use crate::{Error, Generator};
+use crate::{Error, Generator, example};
 
 /// A generator's samplers, on a stream. They share its call numbers with the CPU's.
+///
+/// ```
+/// # if reparam::cuda::devices().is_err() { return Ok(()) }
+/// let stream = reparam::cuda::cudarc::driver::CudaContext::new(0)?.default_stream();
+/// let rng = reparam::Generator::new(1);
+/// let on: reparam::cuda::Samplers = rng.on(&stream);
+/// let (mut x, mut counts) = (stream.alloc_zeros::<f64>(3)?, stream.alloc_zeros::<i64>(3)?);
+/// on.dirichlet(0.5, 3).fill(&mut x)?;
+/// on.multinomial(10, &x, 3).fill(&mut counts)?;
+/// assert_eq!(stream.clone_dtoh(&counts)?.iter().sum::<i64>(), 10);
+/// on.logdirichlet(0.5, 3).fill(&mut x)?;
+/// assert!(stream.clone_dtoh(&x)?.iter().all(|&log| log <= 0.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Samplers<'a> {
     generator: &'a Generator,
@@ -17,12 +31,33 @@ pub struct Samplers<'a> {
 
 impl Generator {
     /// The samplers on a GPU.
+    ///
+    /// ```
+    /// # if reparam::cuda::devices().is_err() { return Ok(()) }
+    /// let stream = reparam::cuda::cudarc::driver::CudaContext::new(0)?.default_stream();
+    /// let (rng, mut x) = (reparam::Generator::new(1), stream.alloc_zeros::<f32>(8)?);
+    /// rng.on(&stream).random().fill(&mut x)?;
+    /// assert_eq!(stream.clone_dtoh(&x)?, reparam::Generator::new(1).random().vec::<f32>(8)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn on<'a>(&'a self, stream: &'a CudaStream) -> Samplers<'a> {
         Samplers { generator: self, stream }
     }
 }
 
 /// A call of a sampler of kind `K` with `N` parameters, still to be told where its draws go.
+///
+/// ```
+/// # if reparam::cuda::devices().is_err() { return Ok(()) }
+/// let stream = reparam::cuda::cudarc::driver::CudaContext::new(0)?.default_stream();
+/// let (rng, twin) = (reparam::Generator::new(1), reparam::Generator::new(1));
+/// let [mut x, mut y, mut slopes] = [0; 3].map(|_| stream.alloc_zeros::<f64>(4).unwrap());
+/// rng.on(&stream).standard_gamma(2.5).offset(12).fill_with_grad(&mut x, [&mut slopes])?;
+/// let last_row = twin.on(&stream).standard_gamma(2.5).block(&[1, 4], &[3, 0], &[4, 4]);
+/// last_row.validate(false).fill(&mut y)?;
+/// assert_eq!(stream.clone_dtoh(&x)?, stream.clone_dtoh(&y)?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[must_use = "nothing is drawn until the call is given an output"]
 pub struct Call<'a, const N: usize, K = Continuous> {
     on: Samplers<'a>,
@@ -51,6 +86,16 @@ macro_rules! methods {
         #[allow(non_camel_case_types)]
         impl<'a> Samplers<'a> {$(
             #[doc = concat!("[`Generator::", stringify!($name), "`] on the GPU.")]
+            ///
+            /// ```
+            /// # if reparam::cuda::devices().is_err() { return Ok(()) }
+            /// let stream = reparam::cuda::cudarc::driver::CudaContext::new(0)?.default_stream();
+            /// let (rng, twin) = (reparam::Generator::new(1), reparam::Generator::new(1));
+            #[doc = concat!("let mut draws = stream.alloc_zeros::<", example::draw!($kind), ">(100)?;")]
+            #[doc = concat!("rng.on(&stream).", example::call!($name($($parameter $($count)?),*)), ".fill(&mut draws)?;")]
+            #[doc = concat!("assert_eq!(stream.clone_dtoh(&draws)?, twin.", example::call!($name($($parameter $($count)?),*)), ".vec::<", example::draw!($kind), ">(100)?);")]
+            /// # Ok::<(), Box<dyn std::error::Error>>(())
+            /// ```
             pub fn $name<$($parameter: Draw<kind_of!($($count)?)>),*>(
                 self,
                 $($parameter: impl Argument<'a, $parameter>),*

@@ -6,11 +6,26 @@ use super::{Continuous, Discrete, Draw, Generator, Shard};
 use crate::argument::Prepared;
 use crate::catalogue::{Input, Output, Precision, Request, Sampler, samplers};
 use crate::float::Sealed;
-use crate::{Argument, Error, Executor, Parameter};
+use crate::{Argument, Error, Executor, Parameter, example};
 
 /// A call of a sampler of kind `K` with `N` parameters, still to be told where its draws go.
 ///
 /// Slices among the parameters describe the elements drawn, and are as long as the output.
+///
+/// ```
+/// let rng = || reparam::Generator::new(1);
+/// let whole: Vec<f64> = rng().standard_gamma(2.5).vec(12)?;
+/// assert_eq!(rng().standard_gamma(2.5).offset(5).one::<f64>()?, whole[5]);
+///
+/// // The last column of the same draws, seen as 3 by 4.
+/// let (mut column, mut dx_da) = ([0.0; 3], [0.0; 3]);
+/// rng().standard_gamma(2.5).block(&[3, 1], &[0, 3], &[3, 4]).fill(&mut column)?;
+/// assert_eq!(column, [whole[3], whole[7], whole[11]]);
+///
+/// rng().standard_gamma(2.5).fill_with_grad(&mut column, [&mut dx_da])?;
+/// assert_eq!(dx_da[0], reparam::special::gamma_sample_grad(2.5, whole[0]));
+/// # Ok::<(), reparam::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "nothing is drawn until the call is given an output"]
 pub struct Call<'a, const N: usize, K = Continuous> {
@@ -60,6 +75,13 @@ macro_rules! methods {
             $(#[doc = $doc])*
             ///
             $(#[doc = concat!("`", stringify!($parameter), "` must be ", $rule, ".")])*
+            ///
+            /// ```
+            /// let (rng, twin) = (reparam::Generator::new(1), reparam::Generator::new(1));
+            #[doc = concat!("let draws: Vec<", example::draw!($kind), "> = rng.", example::call!($name($($parameter $($count)?),*)), ".vec(100)?;")]
+            #[doc = concat!("assert_eq!(draws[99], twin.", example::call!($name($($parameter $($count)?),*)), ".offset(99).one::<", example::draw!($kind), ">()?);")]
+            /// # Ok::<(), reparam::Error>(())
+            /// ```
             pub fn $name<'a>(
                 &'a self,
                 $($parameter: impl Into<given_as!('a $($count)?)>),*

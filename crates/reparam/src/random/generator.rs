@@ -14,6 +14,16 @@ use crate::Error;
 /// Each sampler returns a [`Call`](super::Call), which says where the draws go. A call that succeeds
 /// takes one call number, whatever its size. Equal seeds give equal draws here, in Python and on
 /// the command line. The draws are not for cryptography.
+///
+/// ```
+/// use reparam::Generator;
+///
+/// let rng = Generator::new(7);
+/// assert_eq!(rng, Generator::from_integers([[7]]));
+/// assert_ne!(rng, Generator::from_entropy()?);
+/// assert_ne!(rng.random().one::<f64>()?, rng.random().one::<f64>()?);
+/// # Ok::<(), reparam::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Generator {
     identity: u128,
@@ -65,6 +75,13 @@ impl Generator {
     }
 
     /// The next `count` children: independent of each other, of earlier ones and of this generator.
+    ///
+    /// ```
+    /// let rng = reparam::Generator::new(1);
+    /// assert_eq!(rng.skip_children(10), 0);
+    /// assert_eq!(rng.spawn(2)?, [rng.child(10), rng.child(11)]);
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     pub fn spawn(&self, count: usize) -> Result<Vec<Self>, Error> {
         let mut children = Vec::new();
         children.try_reserve_exact(count).map_err(|_| Error::Allocation(count))?;
@@ -92,6 +109,13 @@ impl Generator {
 
     /// Takes one call number, and returns a generator whose next call has it. Clones of that one
     /// can draw the call's shards anywhere.
+    ///
+    /// ```
+    /// let rng = reparam::Generator::new(1);
+    /// let call = rng.take_call();
+    /// assert_eq!(call.clone().next_key(), reparam::Generator::new(1).next_key());
+    /// assert_ne!(call.next_key(), rng.next_key());
+    /// ```
     pub fn take_call(&self) -> Self {
         State { calls: self.calls.fetch_add(1, Relaxed), ..self.state() }.into()
     }

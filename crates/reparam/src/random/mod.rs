@@ -22,6 +22,13 @@ pub use crate::float::{Continuous, Discrete, Draw};
 pub use call::Call;
 pub(crate) use call::{Place, zeros};
 pub use generator::Generator;
-pub use reparam_kernels::philox::Key;
 pub use rows::{RowCall, dirichlet_vjp, logdirichlet_vjp};
 pub use shard::Shard;
+
+/// What [`Sampler::draw`](crate::catalogue::Sampler::draw) takes in place of a generator.
+///
+/// ```
+/// let key: reparam::random::Key = reparam::Generator::new(1).next_key();
+/// assert_ne!(key, reparam::Generator::new(2).next_key());
+/// ```
+pub use reparam_kernels::philox::Key;

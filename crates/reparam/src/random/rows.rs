@@ -21,11 +21,23 @@ pub struct RowCall<'a, const N: usize, K = Continuous> {
 
 impl Generator {
     /// Dirichlet rows of concentrations `alpha`, which must be finite and non-negative.
+    ///
+    /// ```
+    /// let row: Vec<f64> = reparam::Generator::new(1).dirichlet(&[0.5, 2.0, 7.0]).vec(1)?;
+    /// assert!((row.iter().sum::<f64>() - 1.0).abs() < 1e-15);
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     pub fn dirichlet<'a>(&'a self, alpha: impl Into<Parameter<'a>>) -> RowCall<'a, 1> {
         RowCall::new(Call::new(self, &samplers::dirichlet, [alpha.into()]))
     }
 
     /// The logarithms of Dirichlet rows, right where their components would underflow.
+    ///
+    /// ```
+    /// let row: Vec<f64> = reparam::Generator::new(1).logdirichlet(&[1e-9, 2.0]).vec(1)?;
+    /// assert!(row[0].is_finite() && row[0].exp() == 0.0);
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     pub fn logdirichlet<'a>(&'a self, alpha: impl Into<Parameter<'a>>) -> RowCall<'a, 1> {
         RowCall::new(Call::new(self, &samplers::logdirichlet, [alpha.into()]))
     }
@@ -33,6 +45,12 @@ impl Generator {
     /// The counts of outcomes of chances `pvals` in `n` trials. A slice of `n` has one for each row.
     ///
     /// As in NumPy, the last outcome has the chance that the others leave.
+    ///
+    /// ```
+    /// let row: Vec<i64> = reparam::Generator::new(1).multinomial(10, &[0.2, 0.3, 0.5]).vec(1)?;
+    /// assert_eq!(row.iter().sum::<i64>(), 10);
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     pub fn multinomial<'a>(
         &'a self,
         n: impl Into<Argument<'a, i64>>,
@@ -52,6 +70,13 @@ impl<'a, const N: usize, K> RowCall<'a, N, K> {
     }
 
     /// Says that a slice of parameters is not one row for all, but a row of `width` for each.
+    ///
+    /// ```
+    /// let rng = reparam::Generator::new(1);
+    /// let rows: Vec<f64> = rng.dirichlet(&[1.0, 0.0, 0.0, 1.0]).width(2).vec(2)?;
+    /// assert_eq!(rows, [1.0, 0.0, 0.0, 1.0]);
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     pub fn width(self, width: usize) -> Self {
         Self { width, ..self }
     }
@@ -62,6 +87,13 @@ impl<'a, const N: usize, K> RowCall<'a, N, K> {
     }
 
     /// Draws the block of rows of this `shape` at `offset` of an array of rows of shape `within`.
+    ///
+    /// ```
+    /// let (rng, twin, alpha) = (reparam::Generator::new(1), reparam::Generator::new(1), [0.5, 2.0]);
+    /// let row: Vec<f64> = rng.dirichlet(&alpha).block(&[1, 1], &[2, 1], &[3, 4]).vec(1)?;
+    /// assert_eq!(row, twin.dirichlet(&alpha).offset(9).vec::<f64>(1)?);
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     pub fn block(self, shape: &[usize], offset: &[u64], within: &[u64]) -> Self {
         Self { call: self.call.block(shape, offset, within), ..self }
     }
@@ -78,6 +110,12 @@ impl<'a, const N: usize, K> RowCall<'a, N, K> {
     }
 
     /// Returns an array of so many rows.
+    ///
+    /// ```
+    /// let rows = reparam::Generator::new(1).multinomial(10, &[0.2, 0.8]).array::<i64>(3)?;
+    /// assert_eq!((rows.dim(), rows.sum()), ((3, 2), 30));
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     #[cfg(feature = "ndarray")]
     pub fn array<T: Draw<K>>(self, rows: usize) -> Result<ndarray::Array2<T>, Error> {
         let shape = (rows, self.width);
@@ -102,6 +140,13 @@ impl<'a, const N: usize, K> RowCall<'a, N, K> {
 impl RowCall<'_, 1> {
     /// Fills `out` with the same rows, and `slopes` with what [`dirichlet_vjp`] and
     /// [`logdirichlet_vjp`] need: the gradient of the logarithm of each component's gamma variate.
+    ///
+    /// ```
+    /// let (mut x, mut slopes) = ([0.0f64; 2], [0.0; 2]);
+    /// reparam::Generator::new(1).dirichlet(&[0.5, 2.0]).fill_with_slopes(&mut x, &mut slopes)?;
+    /// assert!(slopes.iter().all(|&slope| slope > 0.0));
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     pub fn fill_with_slopes<T: Draw<Continuous>>(
         self,
         out: &mut [T],
@@ -117,6 +162,14 @@ fn whole_rows(len: usize, width: usize) -> Result<usize, Error> {
 }
 
 /// Replaces `v`, a gradient in one Dirichlet row `x`, with the gradient in its concentrations.
+///
+/// ```
+/// let (mut x, mut slopes, mut v) = ([0.0f64; 2], [0.0; 2], [1.0, 0.0]);
+/// reparam::Generator::new(1).dirichlet(&[0.5, 2.0]).fill_with_slopes(&mut x, &mut slopes)?;
+/// reparam::random::dirichlet_vjp(&x, &slopes, &mut v)?;
+/// assert!(v[0] > 0.0 && v[1] < 0.0); // A share grows with its own concentration only.
+/// # Ok::<(), reparam::Error>(())
+/// ```
 pub fn dirichlet_vjp<T: Draw<Continuous>>(x: &[T], slopes: &[T], v: &mut [T]) -> Result<(), Error> {
     check_row(x.len(), slopes.len(), v.len())?;
     let mean_beyond = |centre: f64| -> f64 {
@@ -132,6 +185,14 @@ pub fn dirichlet_vjp<T: Draw<Continuous>>(x: &[T], slopes: &[T], v: &mut [T]) ->
 }
 
 /// Replaces `v`, a gradient in one row of `logdirichlet`, with the gradient in its concentrations.
+///
+/// ```
+/// let (mut x, mut slopes, mut v) = ([0.0f64; 2], [0.0; 2], [1.0, 0.0]);
+/// reparam::Generator::new(1).logdirichlet(&[0.5, 2.0]).fill_with_slopes(&mut x, &mut slopes)?;
+/// reparam::random::logdirichlet_vjp(&x, &slopes, &mut v)?;
+/// assert!(v[0] > 0.0 && v[1] < 0.0); // A share grows with its own concentration only.
+/// # Ok::<(), reparam::Error>(())
+/// ```
 pub fn logdirichlet_vjp<T: Draw<Continuous>>(
     log_x: &[T],
     slopes: &[T],

@@ -7,6 +7,17 @@ use crate::catalogue::Layout;
 const ELEMENTS: u64 = 1 << 48;
 
 /// Some of the 2^48 elements that every call of a sampler defines.
+///
+/// ```
+/// use reparam::random::Shard;
+///
+/// let last_row = Shard::block(&[1, 4], &[2, 0], &[3, 4])?;
+/// assert_eq!(last_row, Shard::range(0, 4)?.shifted(8)?);
+/// let rows = last_row.of_rows(5)?;
+/// assert_eq!((rows.len(), rows.width(), rows.layout().first()), (20, 5, 8));
+/// assert!(!rows.is_empty());
+/// # Ok::<(), reparam::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shard {
     len: usize,
@@ -55,12 +66,12 @@ impl Shard {
 
     /// The same elements, each moved `by` further along the call.
     pub fn shifted(self, by: u64) -> Result<Self, Error> {
-        if self.len == 0 {
+        if self.len == 0 || by == 0 {
             return Ok(self);
         }
         Self::range(by.saturating_add(self.layout.offset(self.len - 1) as u64), 1)?;
         let layout = Layout::new(self.layout.first() + by as i64, self.layout.axes(self.len));
-        Ok(Self { layout, ..self })
+        Self { layout, ..self }.of_rows(self.width)
     }
 
     /// Makes each element a row of `width` values, for the Dirichlet and multinomial laws.

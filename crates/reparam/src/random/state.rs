@@ -23,6 +23,12 @@ fn check_version(version: u32) -> Result<(), Error> {
 impl Generator {
     /// The whole state: the format version (4 bytes), the identity (16), and the counts of calls
     /// (8) and of children (8), each little-endian.
+    ///
+    /// ```
+    /// let rng = reparam::Generator::new(1);
+    /// assert_eq!(reparam::Generator::from_bytes(&rng.to_bytes())?, rng);
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
         let State { identity, calls, children } = self.state();
         let (calls, children) = (calls.to_le_bytes(), children.to_le_bytes());

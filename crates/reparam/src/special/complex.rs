@@ -47,12 +47,28 @@ macro_rules! functions {
     (functions { $($(#[doc = $doc:literal])* $name:ident = $plan:ident;)* }
         predicates { $($(#[doc = $about:literal])* $predicate:ident = $test:ident;)* }) => {
         $($(#[doc = $doc])*
+        ///
+        /// ```
+        #[doc = concat!("use reparam::special::complex::", stringify!($name), ";")]
+        ///
+        /// let z = num_complex::Complex::new(0.5, 1.5);
+        #[doc = concat!("assert_eq!(", stringify!($name), "(z.conj()), ", stringify!($name), "(z).conj());")]
+        /// ```
         pub fn $name<T: Float>(z: Complex<T>) -> Complex<T> {
             let [re, im] = complex_functions::$name.evaluate(T::PRECISION, &[z.re.widen(), z.im.widen()]);
             Complex::new(T::narrow(re), T::narrow(im))
         })*
 
         $($(#[doc = $about])*
+        ///
+        /// ```
+        /// use reparam::special::{self, complex};
+        ///
+        /// for y in [1.0, f64::INFINITY, f64::NAN] {
+        ///     let z = num_complex::Complex::new(0.5, y);
+        #[doc = concat!("    assert_eq!(complex::", stringify!($predicate), "(z), special::", stringify!($predicate), "(y));")]
+        /// }
+        /// ```
         pub fn $predicate<T: Float>(z: Complex<T>) -> bool {
             complex_functions::$predicate.evaluate(T::PRECISION, &[z.re.widen(), z.im.widen()]) == [1.0]
         })*
@@ -62,6 +78,16 @@ macro_rules! functions {
             use super::*;
 
             $(#[doc = concat!("[`", stringify!($name), "`](super::", stringify!($name), ") of each element.")]
+            ///
+            /// ```
+            /// use reparam::special::complex;
+            ///
+            /// let z = [num_complex::Complex::new(0.5, 1.5); 2];
+            /// let mut w = z;
+            #[doc = concat!("complex::slice::", stringify!($name), "(&z, &mut w)?;")]
+            #[doc = concat!("assert_eq!(w, z.map(complex::", stringify!($name), "));")]
+            /// # Ok::<(), reparam::Error>(())
+            /// ```
             pub fn $name<T: Float>(z: &[Complex<T>], out: &mut [Complex<T>]) -> Result<(), Error> {
                 over_slices(&complex_functions::$name, z, out)
             })*

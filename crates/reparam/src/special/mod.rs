@@ -21,8 +21,8 @@ pub mod slice;
 use reparam_kernels::precision::{Double, Single};
 use reparam_kernels::{self as kernels, for_each_function, for_each_predicate};
 
-use crate::Float;
 use crate::catalogue::{Precision, functions};
+use crate::{Float, example};
 
 macro_rules! one_value {
     ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
@@ -30,6 +30,12 @@ macro_rules! one_value {
         $(#[doc = $doc])*
         ///
         #[doc = concat!("The error is at most ", stringify!($bound), " ULP in `f64`, 1 in `f32` and 0.51 in the half types.")]
+        ///
+        /// ```
+        #[doc = concat!("let double: f64 = reparam::special::", example::call!($name($($argument),+)), ";")]
+        #[doc = concat!("let single: f32 = reparam::special::", example::call!($name($($argument),+)), ";")]
+        /// assert!((f64::from(single) - double).abs() <= 1.2e-7 * double.abs());
+        /// ```
         #[inline]
         pub fn $name<T: Float>($($argument: T),+) -> T {
             // Not generic, so they are compiled here, with this crate's optimisation.
@@ -54,6 +60,12 @@ for_each_function!(one_value);
 macro_rules! predicates {
     ($($(#[doc = $doc:literal])* $name:ident = $plan:ident;)*) => {$(
         $(#[doc = $doc])*
+        ///
+        /// ```
+        /// let values = [1.0, -0.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN];
+        #[doc = concat!("let truths = values.map(reparam::special::", stringify!($name), ");")]
+        /// assert!(truths.contains(&true) && truths.contains(&false));
+        /// ```
         pub fn $name<T: Float>(x: T) -> bool {
             functions::$name.evaluate(Precision::Double, &[x.widen()]) == [1.0]
         }

@@ -11,35 +11,20 @@
 //! # Ok::<(), reparam::Error>(())
 //! ```
 
-use std::borrow::Cow;
+mod strided;
+
 use std::fmt::Debug;
+use std::sync::Mutex;
 
 use ndarray::{Array, ArrayBase, ArrayD, Data, DataMut, Dimension, IntoDimension};
 
-use crate::catalogue::{Function, Input, Reader, functions};
+use crate::catalogue::{Function, Input, Layout, Output, functions};
 use crate::float::Sealed;
-use crate::gather::Gather;
 use crate::random::{Call, Continuous, Draw};
-use crate::{Error, Executor, Float, Parameter};
-
-/// An array of any storage, dimension and element.
+use crate::{Error, Executor, Float, Parameter, example};
 #[doc(hidden)]
-pub trait AnyArray: Debug {
-    fn own_shape(&self) -> &[usize];
-    fn reader(&self, name: &'static str, shape: &[usize]) -> Result<Box<dyn Reader + '_>, Error>;
-}
-
-impl<T: Sealed + Debug, S: Data<Elem = T>, D: Dimension> AnyArray for ArrayBase<S, D> {
-    fn own_shape(&self) -> &[usize] {
-        self.shape()
-    }
-
-    /// An array that is not in C order is copied, at its own size.
-    fn reader(&self, name: &'static str, shape: &[usize]) -> Result<Box<dyn Reader + '_>, Error> {
-        let values = self.as_slice().map_or_else(|| self.iter().copied().collect(), Cow::Borrowed);
-        Ok(Box::new(Gather::broadcast(name, values, self.shape(), shape)?))
-    }
-}
+pub use strided::AnyArray;
+use strided::Indexed;
 
 impl<'a, T: Float + Debug, S: Data<Elem = T>, D: Dimension> From<&'a ArrayBase<S, D>>
     for Parameter<'a>
@@ -56,11 +41,7 @@ fn allocate<T: Sealed, D: Dimension>(shape: D) -> Result<Array<T, D>, Error> {
 }
 
 fn evaluate<T: Float>(function: &Function, arrays: &[&dyn AnyArray]) -> Result<ArrayD<T>, Error> {
-    let mut shape = vec![1; arrays.iter().map(|array| array.own_shape().len()).max().unwrap_or(0)];
-    for array in arrays.iter().rev() {
-        let axes = shape.iter_mut().rev().zip(array.own_shape().iter().rev());
-        axes.filter(|(_, len)| **len != 1).for_each(|(common, &len)| *common = len);
-    }
+    let shape = Layout::common_shape(arrays.iter().map(|array| array.own_shape()));
     let readers =
         arrays.iter().zip(function.arguments()).map(|(array, name)| array.reader(name, &shape));
     let readers = readers.collect::<Result<Vec<_>, _>>()?;
@@ -75,6 +56,14 @@ macro_rules! functions {
     ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
         = $module:ident::$plan:ident, $group:ident, $bound:literal, $derivatives:tt;)*) => {$(
         #[doc = concat!("[`", stringify!($name), "`](crate::special::", stringify!($name), ") of each element.")]
+        ///
+        /// ```
+        /// use reparam::{array, special};
+        ///
+        #[doc = concat!("let y = array::", stringify!($name), "(", example::wrapped!($name($($argument),+), "&ndarray::array![" ", 0.75]", "&ndarray::arr0(" ")"), ")?;")]
+        #[doc = concat!("assert_eq!(y[0], special::", example::call!($name($($argument),+)), ");")]
+        /// # Ok::<(), reparam::Error>(())
+        /// ```
         pub fn $name<T: Float + Debug>(
             $($argument: &ArrayBase<impl Data<Elem = T>, impl Dimension>),+
         ) -> Result<ArrayD<T>, Error> {
@@ -86,12 +75,26 @@ reparam_kernels::for_each_function!(functions);
 
 impl<const N: usize, K> Call<'_, N, K> {
     /// Returns an array of draws, to whose shape the parameters broadcast.
+    ///
+    /// ```
+    /// let means = ndarray::array![[1.0], [2.0]];
+    /// let x = reparam::Generator::new(1).normal(&means, 0.0).array::<f64, _>((2, 2))?;
+    /// assert_eq!(x, ndarray::array![[1.0, 1.0], [2.0, 2.0]]);
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     pub fn array<T: Draw<K>, S: IntoDimension>(self, shape: S) -> Result<Array<T, S::Dim>, Error> {
         let mut draws = allocate(shape.into_dimension())?;
         self.fill_array(&mut draws).map(|()| draws)
     }
 
     /// Fills an array with draws, in C order.
+    ///
+    /// ```
+    /// let mut x = ndarray::Array2::<i64>::zeros((2, 2));
+    /// reparam::Generator::new(1).binomial(7, 1.0).fill_array(&mut x.column_mut(1))?;
+    /// assert_eq!(x, ndarray::array![[0, 7], [0, 7]]);
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     pub fn fill_array<T: Draw<K>>(
         self,
         out: &mut ArrayBase<impl DataMut<Elem = T>, impl Dimension>,
@@ -99,13 +102,23 @@ impl<const N: usize, K> Call<'_, N, K> {
         let shape = out.shape().to_vec();
         match out.as_slice_mut() {
             Some(slice) => self.run(T::PRECISION, &shape, &mut [T::output(slice)]),
-            None => self.array(out.raw_dim()).map(|draws| out.assign(&draws)),
+            None => {
+                let scattered = Indexed(Mutex::new(out.view_mut().into_dyn()));
+                self.run(T::PRECISION, &shape, &mut [Output::Writer(&scattered)])
+            }
         }
     }
 }
 
 impl<const N: usize> Call<'_, N> {
     /// Returns the same draws as [`array`](Self::array), and their gradient in each parameter.
+    ///
+    /// ```
+    /// let rng = reparam::Generator::new(1);
+    /// let (x, [by_scale]) = rng.exponential(2.0).array_with_grad::<f64, _>((2, 3))?;
+    /// assert_eq!(x, by_scale * 2.0);
+    /// # Ok::<(), reparam::Error>(())
+    /// ```
     #[allow(clippy::type_complexity)]
     pub fn array_with_grad<T: Draw<Continuous>, S: IntoDimension>(
         self,

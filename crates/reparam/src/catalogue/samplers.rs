@@ -1,0 +1,69 @@
+//! Each row of the catalogue of samplers, as a static of its name.
+
+#![allow(non_upper_case_globals)]
+
+use super::{Method, ParameterRule, Sampler, checks, programs, rows};
+
+macro_rules! rule {
+    ($name:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal) => {
+        ParameterRule {
+            name: stringify!($name),
+            default: [$(Some($default),)? None][0],
+            count: !concat!($(stringify!($count))?).is_empty(),
+            rule: $rule,
+        }
+    };
+}
+
+macro_rules! is_discrete {
+    (Continuous) => {
+        false
+    };
+    (Discrete) => {
+        true
+    };
+}
+
+macro_rules! table {
+    ($($(#[doc = $doc:literal])*
+        $name:ident($($parameter:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal),*)
+        -> $kind:ident = $check:ident, $module:ident::$draws:ident, $with_grad:ident;)*) => {
+        $(pub static $name: Sampler = {
+            use reparam_kernels::sample::$module as law;
+            Sampler {
+                name: stringify!($name),
+                parameters: &[$(rule!($parameter $(= $default)? $(as $count)?: $rule)),*],
+                doc: concat!($($doc, "\n"),*),
+                discrete: is_discrete!($kind),
+                method: Method::Elements(&checks!($check), &[programs!(law::$draws), programs!(law::$with_grad)]),
+            }
+        };)*
+        pub static ALL: &[&Sampler] = &[$(&$name,)* &dirichlet, &logdirichlet, &multinomial];
+    };
+}
+reparam_kernels::for_each_sampler!(table);
+
+pub static dirichlet: Sampler = Sampler {
+    name: "dirichlet",
+    parameters: &[rule!(alpha: "finite and non-negative")],
+    doc: "Dirichlet rows, as gamma variates over their sum. A row of zeros gives zeros.",
+    discrete: false,
+    method: Method::Rows(&rows::DIRICHLET),
+};
+pub static logdirichlet: Sampler = Sampler {
+    name: "logdirichlet",
+    parameters: dirichlet.parameters,
+    doc: "The logarithms of Dirichlet rows, right where their components would underflow.",
+    discrete: false,
+    method: Method::Rows(&rows::LOGDIRICHLET),
+};
+pub static multinomial: Sampler = Sampler {
+    name: "multinomial",
+    parameters: &[
+        rule!(n as count: "a whole number from 0 to 2^63 - 1"),
+        rule!(pvals: "between 0 and 1"),
+    ],
+    doc: "Rows of counts of outcomes in `n` trials. The last has the chance that the others leave.",
+    discrete: true,
+    method: Method::Rows(&rows::MULTINOMIAL),
+};
