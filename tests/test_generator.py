@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import re
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -211,3 +212,18 @@ def test_broadcast_parameters_are_not_copied():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 200_000
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i4", "u8", "f4", "f8"])
+def test_trials_of_any_type_are_not_copied_and_are_checked(dtype):
+    n, out = np.full(300_000, 200, dtype), np.empty(300_000, np.int64)
+    tracemalloc.start()
+    draw("binomial", n, 0.3, out=out)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 200_000
+    assert same_bits(out, draw("binomial", 200, 0.3, size=len(n)))
+    for bad in {"i4": [-3], "u8": [2**63], "f4": [2.5, np.inf], "f8": [2.0**63]}.get(dtype, []):
+        n[-1] = bad
+        with pytest.raises(ValueError, match=re.escape(f"but is {n[-1]} at index 299999")):
+            draw("multinomial", n, [0.5, 0.5])

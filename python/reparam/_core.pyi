@@ -23,6 +23,9 @@ class State:
         outputs: Sequence[NDArray[Any]],
         placement: tuple[Sequence[int], Sequence[int] | None, int],
     ) -> None: ...
+    def draw_plain(
+        self, name: str, values: tuple[Any, ...], size: Any, dtype: Any, grad: Any, offset: Any
+    ) -> Any: ...
 
 class CudaError(RuntimeError): ...
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from . import _core
 from ._arguments import Extents, Parameter, count_parameter, draws_shape, extents, real_parameter
 
@@ -17,9 +19,13 @@ class Law(NamedTuple):
     # Whether each draw is a row, as long as the last axis of the last parameter.
     rows: bool
 
-    def read(self, number: int, value: Any) -> Parameter:
-        """A parameter on the host, as the extension takes it."""
-        convert = count_parameter if self.counts[number] else real_parameter
+    def read(self, number: int, value: Any, lazy: bool = False) -> Parameter:
+        """A parameter on the host, as the extension takes it.
+
+        If `lazy`, an array of counts keeps its type, and is checked when the draws are made.
+        """
+        later = lazy and isinstance(value, np.ndarray) and value.ndim and value.dtype.isnative
+        convert = count_parameter if self.counts[number] and not later else real_parameter
         return convert(self.parameters[number], value)
 
     def results(self, grad: bool) -> int:

@@ -67,7 +67,10 @@ class Samplers(ABC):
         return vars(self) | {"_state": self._state.to_bytes()}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved, _state=State.from_bytes(saved["_state"]))
+        state = saved.get("_state") if isinstance(saved, dict) else None
+        if not isinstance(state, bytes):
+            raise ValueError("cannot restore a generator: what was saved holds no state")
+        vars(self).update(saved, _state=State.from_bytes(state))
 
     def __repr__(self) -> str:
         return f"{type(self).__module__}.{type(self).__name__}(Philox4x32-10)"

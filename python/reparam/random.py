@@ -40,8 +40,9 @@ class Generator(Samplers):
         If true, the result is a tuple: the same draws, then their gradient in each parameter.
 
     A call that succeeds takes one call number, whatever its size and offset. A NaN or out-of-range
-    parameter raises ``ValueError``, writes nothing and takes none. A generator can be pickled, and
-    shared between threads.
+    parameter raises ``ValueError``, writes nothing and takes none. A call that Ctrl-C interrupts
+    takes its number, and leaves ``out`` partly filled. A generator can be pickled, and shared
+    between threads.
     """
 
     def _draw(  # type: ignore[override]
@@ -56,8 +57,12 @@ class Generator(Samplers):
         offset: Shape = 0,
         within: Shape | None = None,
     ) -> Any:
+        if out is None and within is None:
+            result = self._state.draw_plain(name, values, size, dtype, grad, offset)
+            if result is not None:
+                return result
         law = LAWS[name]
-        parameters = [law.read(number, value) for number, value in enumerate(values)]
+        parameters = [law.read(number, value, lazy=True) for number, value in enumerate(values)]
         count = law.results(grad)
         given = [] if out is None else _arrays_of(out, count)
         shapes = [getattr(parameter, "shape", ()) for parameter in parameters]

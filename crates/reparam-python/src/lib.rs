@@ -2,6 +2,7 @@
 
 mod cuda;
 mod generator;
+mod interrupt;
 mod memory;
 mod ufunc;
 mod xla;

@@ -10,8 +10,6 @@ pub enum Element {
     F32,
     F16,
     Bf16,
-    /// An `int64` whose bits pass unchanged.
-    Count,
     Signed(usize),
     Unsigned(usize),
 }
@@ -31,7 +29,7 @@ impl Element {
 
     pub fn size(self) -> usize {
         match self {
-            Self::F64 | Self::Count => 8,
+            Self::F64 => 8,
             Self::F32 => 4,
             Self::F16 | Self::Bf16 => 2,
             Self::Signed(size) | Self::Unsigned(size) => size,
@@ -55,6 +53,7 @@ pub struct Strided {
     element: Element,
     layout: Layout,
     len: usize,
+    counts: bool,
 }
 
 // SAFETY: threads read any elements, but write only the disjoint ranges that the executor deals out.
@@ -67,12 +66,23 @@ impl Strided {
     /// For as long as the result is used, every element that the layout names must stay readable,
     /// and writable if it is used as an output.
     pub unsafe fn new(base: *mut u8, element: Element, layout: Layout, len: usize) -> Self {
-        Self { base, element, layout, len }
+        Self { base, element, layout, len, counts: false }
+    }
+
+    /// The same elements as counts, which travel as the bits of an `i64`. One that is not a whole
+    /// number in that range is read as a negative one, which the samplers refuse. A negative count
+    /// marks a refusal, and is written to a float as NaN.
+    pub fn counts(self) -> Self {
+        match self.element {
+            Element::Signed(8) | Element::Unsigned(8) => Self { element: Element::F64, ..self },
+            _ => Self { counts: true, ..self },
+        }
     }
 
     fn is_slice(&self) -> bool {
         let size = self.element.size();
-        self.layout.step() == Some(size as i64) && self.base.addr().is_multiple_of(size)
+        let consecutive = self.layout.step() == Some(size as i64);
+        consecutive && self.base.addr().is_multiple_of(size) && !self.counts
     }
 
     /// An input that reads the memory in place where it can.
@@ -83,7 +93,7 @@ impl Strided {
         // SAFETY: the elements are aligned, consecutive and, by the caller's word, not written.
         unsafe {
             match self.element {
-                Element::F64 | Element::Count if self.is_slice() => Input::F64(&*self.slice()),
+                Element::F64 if self.is_slice() => Input::F64(&*self.slice()),
                 Element::F32 if self.is_slice() => Input::F32(&*self.slice()),
                 _ => Input::Reader(self),
             }
@@ -98,7 +108,7 @@ impl Strided {
         // SAFETY: the elements are aligned, consecutive and, by the caller's word, ours alone.
         unsafe {
             match self.element {
-                Element::F64 | Element::Count if self.is_slice() => Output::F64(&mut *self.slice()),
+                Element::F64 if self.is_slice() => Output::F64(&mut *self.slice()),
                 Element::F32 if self.is_slice() => Output::F32(&mut *self.slice()),
                 _ => Output::Writer(self),
             }
@@ -140,6 +150,19 @@ impl Strided {
             at.write_unaligned(narrow(values[k]))
         });
     }
+
+    fn write_reals(&self, start: usize, values: &[f64], real: impl Fn(f64) -> f64) {
+        match self.element {
+            Element::F64 => self.write_as(start, values, real),
+            Element::F32 => self.write_as(start, values, |x| real(x) as f32),
+            Element::F16 => self.write_as(start, values, |x| narrow(real(x), |to| Output::F16(to))),
+            Element::Bf16 => {
+                self.write_as(start, values, |x| narrow(real(x), |to| Output::Bf16(to)))
+            }
+            Element::Unsigned(1) => self.write_as(start, values, |x| u8::from(x != 0.0)),
+            Element::Signed(_) | Element::Unsigned(_) => unreachable!("no result has that type"),
+        }
+    }
 }
 
 impl Reader for Strided {
@@ -149,10 +172,10 @@ impl Reader for Strided {
 
     fn read(&self, start: usize, values: &mut [f64]) {
         match self.element {
-            Element::F64 | Element::Count => self.read_as::<f64>(start, values, |x| x),
+            Element::F64 => self.read_as::<f64>(start, values, |x| x),
             Element::F32 => self.read_as::<f32>(start, values, f64::from),
-            Element::F16 => self.read_as::<f16>(start, values, |x| x.to_f32_const().into()),
-            Element::Bf16 => self.read_as::<bf16>(start, values, |x| x.to_f32().into()),
+            Element::F16 => self.read_as::<f16>(start, values, |x| Input::F16(&[x]).get(0)),
+            Element::Bf16 => self.read_as::<bf16>(start, values, |x| Input::Bf16(&[x]).get(0)),
             Element::Signed(1) => self.read_as::<i8>(start, values, f64::from),
             Element::Signed(2) => self.read_as::<i16>(start, values, f64::from),
             Element::Signed(4) => self.read_as::<i32>(start, values, f64::from),
@@ -162,19 +185,35 @@ impl Reader for Strided {
             Element::Unsigned(4) => self.read_as::<u32>(start, values, f64::from),
             Element::Unsigned(_) => self.read_as::<u64>(start, values, |x| x as f64),
         }
+        if self.counts {
+            let whole = |n: f64| n.fract() == 0.0 && n < i64::MAX as f64;
+            for n in values {
+                *n = f64::from_bits(if whole(*n) { *n as i64 as u64 } else { u64::MAX });
+            }
+        }
     }
 }
 
 impl Writer for Strided {
     fn write(&self, start: usize, values: &[f64]) {
-        match self.element {
-            Element::F64 | Element::Count => self.write_as(start, values, |x| x),
-            Element::F32 => self.write_as(start, values, |x| x as f32),
-            // By way of `f32` on every device, so that all round alike.
-            Element::F16 => self.write_as(start, values, |x| f16::from_f32_const(x as f32)),
-            Element::Bf16 => self.write_as(start, values, |x| bf16::from_f32(x as f32)),
-            Element::Unsigned(1) => self.write_as(start, values, |x| u8::from(x != 0.0)),
-            Element::Signed(_) | Element::Unsigned(_) => unreachable!("no result has that type"),
+        let count = |bits: f64| bits.to_bits() as i64;
+        match (self.counts, self.element) {
+            (false, _) => self.write_reals(start, values, |x| x),
+            (true, Element::Signed(4)) => {
+                self.write_as(start, values, |n| count(n).min(i32::MAX.into()) as i32)
+            }
+            (true, _) => self.write_reals(start, values, |n| match count(n) {
+                ..0 => f64::NAN,
+                n => n as f64,
+            }),
         }
     }
+}
+
+/// A result, rounded as it would be for a slice of its type.
+#[inline(always)]
+fn narrow<T: Copy + Default>(value: f64, output: impl Fn(&mut [T]) -> Output<'_>) -> T {
+    let mut rounded = [T::default()];
+    output(&mut rounded).write_next(0, &[value]);
+    rounded[0]
 }

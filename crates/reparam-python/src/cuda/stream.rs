@@ -107,6 +107,6 @@ impl CudaStream {
             _ => Vec::new(),
         };
         py.detach(|| sampler.launch(self.0, || state.0.next_key(), request, &targets))
-            .map_err(|error| explain(error, sampler, own_shape, shape))
+            .map_err(|error| explain(error, sampler, own_shape, |_, _| None, shape))
     }
 }

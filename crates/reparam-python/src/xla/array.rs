@@ -23,9 +23,6 @@ pub struct Array<'a> {
     data: *mut u8,
 }
 
-// SAFETY: threads write only the disjoint ranges that the executor deals out.
-unsafe impl Sync for Array<'_> {}
-
 impl<'a> Array<'a> {
     pub fn all(buffers: &'a [Buffer]) -> Result<Vec<Self>, Failure> {
         let array = |buffer: &'a Buffer| {
@@ -76,62 +73,21 @@ impl<'a> Array<'a> {
     }
 }
 
-/// The elements of a parameter from `first` on. A `count` is passed as the bits of an integer.
-pub struct Source<'a> {
-    pub values: &'a Strided,
-    pub first: usize,
-    pub count: bool,
-}
+/// The elements of a parameter or a result from some position on.
+pub struct Rest<'a>(pub &'a Strided, pub usize);
 
-impl Reader for Source<'_> {
+impl Reader for Rest<'_> {
     fn is_constant(&self) -> bool {
-        self.values.is_constant()
+        self.0.is_constant()
     }
 
     fn read(&self, start: usize, values: &mut [f64]) {
-        self.values.read(self.first + start, values);
-        if self.count {
-            // The samplers refuse -1.
-            let whole =
-                |n: f64| if n.fract() == 0.0 && n < i64::MAX as f64 { n as i64 } else { -1 };
-            values.iter_mut().for_each(|n| *n = f64::from_bits(whole(*n) as u64));
-        }
+        self.0.read(self.1 + start, values);
     }
 }
 
-/// The elements of a result from `first` on. A `count` arrives as the bits of an integer.
-pub struct Target<'a> {
-    pub array: Array<'a>,
-    pub values: &'a Strided,
-    pub first: usize,
-    pub count: bool,
-}
-
-impl Target<'_> {
-    /// Marks `len` draws whose parameters are bad, with NaN or else -1.
-    pub fn refuse(&self, len: usize) {
-        let mark = if self.count { f64::from_bits(-1i64 as u64) } else { f64::NAN };
-        (0..len).for_each(|k| self.write(k, &[mark]));
-    }
-
-    fn store<T>(&self, at: usize, value: T) {
-        assert!(at < self.array.len() && size_of::<T>() == self.array.element.size());
-        // SAFETY: the element is within a result, which is ours to write.
-        unsafe { self.array.data.cast::<T>().add(at).write_unaligned(value) }
-    }
-}
-
-impl Writer for Target<'_> {
+impl Writer for Rest<'_> {
     fn write(&self, start: usize, values: &[f64]) {
-        if !self.count {
-            return self.values.write(self.first + start, values);
-        }
-        for (at, count) in (self.first + start..).zip(values.iter().map(|x| x.to_bits() as i64)) {
-            match self.array.element {
-                Element::Signed(8) => self.store(at, count),
-                Element::Signed(4) => self.store(at, count.min(i32::MAX.into()) as i32),
-                _ => self.values.write(at, &[if count < 0 { f64::NAN } else { count as f64 }]),
-            }
-        }
+        self.0.write(self.1 + start, values);
     }
 }

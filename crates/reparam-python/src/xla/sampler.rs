@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use reparam::catalogue::{Input, Output, ParameterRule, Precision, Reader, Request, Sampler};
+use reparam::catalogue::{Input, Output, Precision, Reader, Request, Sampler, Writer};
 use reparam::random::{Key, Shard};
 use reparam::{Error, Executor, Generator};
 
 use super::abi::{Call, Failure};
-use super::array::{Array, Source, Target};
+use super::array::{Array, Rest};
 use crate::memory::Strided;
 
 /// The arguments are the key's words, then the parameters; the results are the draws, then any
@@ -26,17 +26,21 @@ pub fn run(call: &Call) -> Result<(), Failure> {
         return Ok(());
     }
     let shape = &shape[batch.len()..];
-    let rows = sampler.draws_rows();
+    let (rows, counts) = (sampler.draws_rows(), sampler.draws_counts());
     let width = if rows { Some(*shape.last().ok_or("rows need an axis")?) } else { None };
     for number in 0..batch.iter().product() {
-        let view = |array: &Array| array.member(batch, number)?.view(shape);
-        let results = results.iter().map(|array| Ok((array.member(batch, number)?, view(array)?)));
+        let view = |(array, count): (&Array, bool)| {
+            let values = array.member(batch, number)?.view(shape)?;
+            Ok::<_, Failure>(if count { values.counts() } else { values })
+        };
+        let rules = sampler.parameters().iter().map(|rule| rule.count);
         let member = Member {
             sampler,
             key: key_of(key.member(batch, number)?)?,
             width,
-            parameters: parameters.iter().map(view).collect::<Result<_, _>>()?,
-            results: results.collect::<Result<_, Failure>>()?,
+            precision: if counts { Precision::Double } else { results[0].element.precision() },
+            parameters: parameters.iter().zip(rules).map(view).collect::<Result<_, _>>()?,
+            results: results.iter().map(|array| view((array, counts))).collect::<Result<_, _>>()?,
         };
         member.fill(0..shape.iter().product::<usize>() / width.unwrap_or(1))?;
     }
@@ -51,38 +55,35 @@ fn key_of(words: Array) -> Result<Key, Failure> {
     Ok(Generator::from_integers(integers).next_key())
 }
 
-struct Member<'a> {
+struct Member {
     sampler: &'static Sampler,
     key: Key,
     width: Option<usize>,
+    precision: Precision,
     parameters: Vec<Strided>,
-    results: Vec<(Array<'a>, Strided)>,
+    results: Vec<Strided>,
 }
 
-impl Member<'_> {
+impl Member {
     /// Draws these elements or rows. A compiled program cannot raise, so halving isolates those
     /// with bad parameters, which are marked; the others are what they would have been.
     fn fill(&self, range: Range<usize>) -> Result<(), Error> {
-        let count = self.sampler.draws_counts();
         let shard = Shard::range(range.start as u64, range.len())?;
         let shard = if let Some(width) = self.width { shard.of_rows(width)? } else { shard };
         let first = range.start * self.width.unwrap_or(1);
-        let source =
-            |(values, rule): (_, &ParameterRule)| Source { values, first, count: rule.count };
-        let sources: Vec<_> =
-            self.parameters.iter().zip(self.sampler.parameters()).map(source).collect();
-        let targets = self.results.iter();
-        let targets = targets.map(|(array, values)| Target { array: *array, values, first, count });
-        let targets: Vec<_> = targets.collect();
+        let sources: Vec<_> = self.parameters.iter().map(|values| Rest(values, first)).collect();
+        let targets: Vec<_> = self.results.iter().map(|values| Rest(values, first)).collect();
         let inputs: Vec<_> = sources.iter().map(|source| Input::Reader(source)).collect();
         let mut outputs: Vec<_> = targets.iter().map(|target| Output::Writer(target)).collect();
-        let precision =
-            if count { Precision::Double } else { self.results[0].0.element.precision() };
-        let request = Request { precision, shard: &shard, parameters: &inputs };
+        let request = Request { precision: self.precision, shard: &shard, parameters: &inputs };
         match self.sampler.draw(Executor::current()?, || self.key, request, &mut outputs) {
             Err(Error::Parameter { .. }) => {
                 if range.len() == 1 || inputs.iter().all(Input::is_constant) {
-                    targets.iter().for_each(|target| target.refuse(shard.len()));
+                    let counts = self.sampler.draws_counts();
+                    let mark = if counts { f64::from_bits(-1i64 as u64) } else { f64::NAN };
+                    for target in &targets {
+                        (0..shard.len()).for_each(|k| target.write(k, &[mark]));
+                    }
                     return Ok(());
                 }
                 let middle = range.start.midpoint(range.end);

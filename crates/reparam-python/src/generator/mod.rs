@@ -1,0 +1,96 @@
+//! The generator's state, and its draws on the CPU.
+
+mod arrays;
+mod plain;
+mod shapes;
+
+use numpy::{PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyInt, PyTuple};
+use reparam::Generator;
+use reparam::catalogue::Sampler;
+
+use crate::raise;
+use arrays::Arrays;
+use plain::Plain;
+pub use shapes::{Placement, broadcast, explain, is_per_row, shard};
+
+type Row = (&'static str, Vec<&'static str>, Vec<bool>, bool, bool);
+
+/// Each sampler's name and parameters, which of those are counts, and whether it draws counts and rows.
+#[pyfunction]
+pub fn samplers() -> Vec<Row> {
+    let row = |sampler: &Sampler| {
+        let (names, counts) =
+            sampler.parameters().iter().map(|rule| (rule.name, rule.count)).unzip();
+        (sampler.name(), names, counts, sampler.draws_counts(), sampler.draws_rows())
+    };
+    Sampler::all().map(row).collect()
+}
+
+/// A generator's identity and counts.
+#[pyclass(frozen, module = "reparam._core")]
+pub struct State(pub Generator);
+
+#[pymethods]
+impl State {
+    /// From integers in little-endian bytes, or from the operating system's entropy.
+    #[new]
+    fn new(seed: Option<Vec<Vec<u8>>>) -> PyResult<Self> {
+        let seeded = |integers| Ok(Generator::from_integers(integers));
+        seed.map_or_else(Generator::from_entropy, seeded).map(Self).map_err(raise)
+    }
+
+    #[staticmethod]
+    fn from_bytes(bytes: &[u8]) -> PyResult<Self> {
+        Generator::from_bytes(bytes).map(Self).map_err(raise)
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_bytes()
+    }
+
+    fn child(&self, number: u64) -> Self {
+        Self(self.0.child(number))
+    }
+
+    fn skip_children(&self, count: u64) -> u64 {
+        self.0.skip_children(count)
+    }
+
+    fn take_call(&self) -> Self {
+        Self(self.0.take_call())
+    }
+
+    /// Fills the outputs, which have one shape and dtype, and share no memory with anything.
+    fn draw(
+        &self,
+        name: &str,
+        parameters: Vec<Bound<'_, PyAny>>,
+        outputs: Vec<Bound<'_, PyUntypedArray>>,
+        placement: Placement,
+    ) -> PyResult<()> {
+        let arrays = Arrays::new(named(name)?, &parameters, &outputs)?;
+        arrays.fill(&self.0, &shard(named(name)?, outputs[0].shape(), placement)?)
+    }
+
+    /// The result of a call with no `out` or `within`, or `None` if the package must prepare it.
+    fn draw_plain<'py>(
+        &self,
+        name: &str,
+        values: &Bound<'py, PyTuple>,
+        size: &Bound<'py, PyAny>,
+        dtype: &Bound<'py, PyAny>,
+        grad: &Bound<'py, PyAny>,
+        offset: &Bound<'py, PyAny>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let offset = offset.cast_exact::<PyInt>().ok().and_then(|offset| offset.extract().ok());
+        let (Some(offset), Ok(grad)) = (offset, grad.extract()) else { return Ok(None) };
+        Plain { sampler: named(name)?, values, grad, offset }.draw(&self.0, size, dtype)
+    }
+}
+
+fn named(name: &str) -> PyResult<&'static Sampler> {
+    Sampler::named(name).ok_or_else(|| PyValueError::new_err("no such sampler"))
+}

@@ -1,0 +1,128 @@
+//! Lets Ctrl-C end a long call.
+//!
+//! Python only notes a signal, and runs its handler when the main thread next asks. So a long call
+//! asks now and then. If a handler raises, its exception is left set on the thread.
+
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+use pyo3::ffi;
+use pyo3::prelude::*;
+use reparam::catalogue::{Reader, Writer};
+
+/// Asking needs the GIL, for which a busy thread makes us wait 5 ms.
+const INTERVAL: Duration = Duration::from_millis(100);
+/// The elements between two looks at the clock.
+const STRIDE: usize = 4096;
+
+thread_local! {
+    static ELEMENTS: Cell<usize> = const { Cell::new(0) };
+    static LAST_ASKED: Cell<Option<Instant>> = const { Cell::new(None) };
+    /// The process in which this is not the main thread. After a fork it may be.
+    static NOT_MAIN_IN: Cell<u32> = const { Cell::new(0) };
+    static RAISED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Counts so many elements of work, and says whether a signal's handler has raised.
+pub fn after(elements: usize) -> bool {
+    let total = ELEMENTS.get() + elements;
+    ELEMENTS.set(if total < STRIDE { total } else { 0 });
+    total >= STRIDE && ask_if_due()
+}
+
+/// Whether the exception of [`after`] is still set. NumPy looks for one only at the end of a call,
+/// and until then goes on calling a ufunc's loop.
+#[inline]
+pub fn is_pending() -> bool {
+    if RAISED.get() {
+        RAISED.set(attached(PyErr::occurred));
+    }
+    RAISED.get()
+}
+
+fn ask_if_due() -> bool {
+    let now = Instant::now();
+    let Some(last) = LAST_ASKED.get().or_else(|| LAST_ASKED.replace(Some(now))) else {
+        return false;
+    };
+    if now - last < INTERVAL {
+        return false;
+    }
+    LAST_ASKED.set(Some(now));
+    if NOT_MAIN_IN.get() == std::process::id() {
+        return false;
+    }
+    RAISED.set(attached(|py| run_handlers(py).map_err(|error| error.restore(py)).is_err()));
+    RAISED.get()
+}
+
+fn run_handlers(py: Python<'_>) -> PyResult<()> {
+    py.check_signals()?;
+    let threading = py.import("threading")?;
+    let main = threading.call_method0("main_thread")?.getattr("ident")?;
+    if main.ne(threading.call_method0("get_ident")?)? {
+        NOT_MAIN_IN.set(std::process::id());
+    }
+    Ok(())
+}
+
+/// NumPy releases the GIL without telling PyO3, so `Python::attach` may wrongly think that it is held.
+fn attached<R>(body: impl FnOnce(Python<'_>) -> R) -> R {
+    // SAFETY: this thread came from Python, and holds the GIL between the two calls.
+    unsafe {
+        let state = ffi::PyGILState_Ensure();
+        let result = body(Python::assume_attached());
+        ffi::PyGILState_Release(state);
+        result
+    }
+}
+
+/// Ends work that cannot be cut into pieces, by unwinding from its reads and writes.
+pub struct Watch {
+    caller: ThreadId,
+    interrupted: AtomicBool,
+}
+
+impl Watch {
+    /// Runs `work`, which is to use [`Watched`] operands. `None` means that a handler has raised.
+    pub fn over<R>(work: impl FnOnce(&Self) -> R) -> Option<R> {
+        let watch = Self { caller: thread::current().id(), interrupted: false.into() };
+        match catch_unwind(AssertUnwindSafe(|| work(&watch))) {
+            Err(panic) if !watch.interrupted.load(Relaxed) => resume_unwind(panic),
+            outcome => outcome.ok(),
+        }
+    }
+
+    fn count(&self, elements: usize) {
+        if self.interrupted.load(Relaxed)
+            || thread::current().id() == self.caller && after(elements)
+        {
+            self.interrupted.store(true, Relaxed);
+            resume_unwind(Box::new(()));
+        }
+    }
+}
+
+/// An operand at whose use a [`Watch`] may end the work.
+pub struct Watched<'a, T>(pub &'a T, pub &'a Watch);
+
+impl<T: Reader> Reader for Watched<'_, T> {
+    fn is_constant(&self) -> bool {
+        self.0.is_constant()
+    }
+
+    fn read(&self, start: usize, values: &mut [f64]) {
+        self.1.count(values.len());
+        self.0.read(start, values);
+    }
+}
+
+impl<T: Writer> Writer for Watched<'_, T> {
+    fn write(&self, start: usize, values: &[f64]) {
+        self.1.count(values.len());
+        self.0.write(start, values);
+    }
+}
