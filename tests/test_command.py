@@ -6,6 +6,8 @@ import pty
 import signal
 import subprocess
 import time
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -110,6 +112,10 @@ def test_the_summary_is_that_of_the_draws(loc, scale):
         ("eval exp text.npy", "not a valid .npy file"),
         ("eval exp short.npy", "cut short"),
         ("eval exp vast.npy", "vast.npy"),
+        ("eval exp nested.npy", "header is damaged"),
+        ("eval exp long.npy", "header is cut short or too long"),
+        ("sample gamma 1 --size 0,4294967296,4294967296", "impossibly large"),
+        ("sample gamma 1 --grad --size " + ",".join("1" * 64), "65 axes"),
         ("eval exp words.npy", "not a real number"),
         ("eval gamma_sample_grad three.npy late.npy", "does not broadcast"),
         ("sample gamma", "needs a value for shape"),
@@ -134,6 +140,8 @@ def test_a_mistake_is_one_line_and_leaves_the_output_alone(line, words, tmp_path
     (tmp_path / "vast.npy").write_bytes(
         good.replace(b"(3,), }" + b" " * 24, b"(%d, %d), }" % (10**11, 10**11))
     )
+    (tmp_path / "nested.npy").write_bytes(good.replace(b"(3,), }" + b" " * 50, b"[" * 57))
+    (tmp_path / "long.npy").write_bytes(b"\x93NUMPY\x02\x00\xff\xff\xff\xff")
     (tmp_path / "text.npy").write_text("1 2 3")
     (tmp_path / "out.npy").write_text("before")
     files = sorted(os.listdir())
@@ -161,12 +169,26 @@ def test_a_closed_pipe_is_quiet():
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
-def test_an_interrupt_leaves_no_file():
-    with subprocess.Popen([*ENDLESS, "--out", "x.npy"], stderr=subprocess.PIPE) as process:
-        while not os.listdir() and process.poll() is None:
+def is_writing(process):
+    with suppress(OSError):
+        files = Path(f"/proc/{process.pid}/fd").iterdir()
+        return any(file.readlink().parent == Path.cwd() and file.stat().st_size for file in files)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupt_leaves_no_file(ending):
+    def as_in_a_terminal():
+        for number in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, signal.SIG_DFL)
+
+    command = [*ENDLESS, "--out", "x.npy"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=as_in_a_terminal) as process:
+        while not is_writing(process) and process.poll() is None:
             time.sleep(0.01)
-        process.send_signal(signal.SIGTERM)
-        assert (process.wait(60), os.listdir()) == (130, [])
+        named = os.listdir()  # if the file system has no nameless files
+        process.send_signal(ending)
+        expected = (-ending, named) if ending == signal.SIGKILL else (130, [])
+        assert (process.wait(60), os.listdir()) == expected
 
 
 def test_long_work_shows_a_bar_on_a_terminal_and_needs_little_memory():

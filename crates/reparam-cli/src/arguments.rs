@@ -8,7 +8,7 @@ use clap::error::ErrorKind;
 use clap::{Args, Parser, Subcommand};
 use num_bigint::BigUint;
 
-use crate::sink::Dtype;
+use crate::dtype::Dtype;
 
 /// Special functions, random samplers and their gradients.
 #[derive(Parser)]

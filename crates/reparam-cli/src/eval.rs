@@ -7,9 +7,10 @@ use reparam::Executor;
 use reparam::catalogue::{Function, Output};
 
 use crate::arguments::{Eval, unknown};
+use crate::dtype::Dtype;
+use crate::npy::NpyFile;
 use crate::operand::{Form, Operand, Operands};
-use crate::sink::{Dtype, NpyFile};
-use crate::stream::{catch_interrupts, in_chunks};
+use crate::stream::in_chunks;
 
 pub fn run(command: &Eval) -> Result<()> {
     let function = Function::named(&command.name)
@@ -32,10 +33,7 @@ pub fn run(command: &Eval) -> Result<()> {
 
     let written = if function.is_predicate() { Dtype::Bool } else { dtype };
     let executor = Executor::current()?;
-    let create = |path| {
-        catch_interrupts();
-        NpyFile::create(path, written, &operands.shape)
-    };
+    let create = |path| NpyFile::create(path, written, &operands.shape);
     let mut file = command.out.as_deref().map(create).transpose()?;
     let mut text = BufWriter::new(stdout().lock());
     let mut results = [Vec::new()];

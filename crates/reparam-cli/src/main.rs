@@ -1,13 +1,14 @@
 //! The `reparam` command.
 
 mod arguments;
+mod destination;
+mod dtype;
 mod emit;
 mod eval;
 mod info;
 mod npy;
 mod operand;
 mod sample;
-mod sink;
 mod stream;
 mod summary;
 
@@ -31,9 +32,12 @@ fn main() -> ExitCode {
     fail(&format!("{error:#}"), if error.is::<stream::Interrupted>() { 130 } else { 1 })
 }
 
-/// Prints the message on one line.
+/// Prints the message on one line, without the control characters of any name or file in it.
 fn fail(message: &str, code: u8) -> ExitCode {
-    let words: Vec<_> = message.split_whitespace().collect();
+    let words: Vec<_> = message
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .collect();
     // With no standard error there is nowhere left to complain.
     let _ = writeln!(std::io::stderr(), "reparam: {}", words.join(" "));
     ExitCode::from(code)

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use reparam::catalogue::{Input, Layout, Run};
 
 use crate::arguments::count;
-use crate::npy::Array;
-use crate::sink::Dtype;
+use crate::dtype::Dtype;
+use crate::npy::{Array, elements};
 
 /// What an argument's values are.
 #[derive(Clone, Copy, PartialEq)]
@@ -104,9 +104,9 @@ pub struct Operands {
 impl Operands {
     /// Broadcasts them to `size`, or by default to their common shape.
     pub fn new(mut each: Vec<Operand>, size: Option<Vec<usize>>) -> Result<Self> {
-        let shape = size.unwrap_or_else(|| common_shape(&each));
-        let len = shape.iter().try_fold(1usize, |all, &len| all.checked_mul(len));
-        let len = len.ok_or_else(|| anyhow!("the size {shape:?} is impossibly large"))?;
+        let shapes = each.iter().map(|operand| &operand.shape[..]);
+        let shape = size.unwrap_or_else(|| Layout::common_shape(shapes));
+        let len = elements(&shape)?;
         for Operand { name, shape: own, strides, layout, .. } in &mut each {
             *layout = Layout::broadcast(own, strides, &shape).ok_or_else(|| {
                 anyhow!("{name} has shape {own:?}, which does not broadcast to {shape:?}")
@@ -146,17 +146,4 @@ impl Operands {
         }
         Ok(self.each.iter().map(|operand| Input::F64(&operand.values)).collect())
     }
-}
-
-/// For each axis, the first length that is not 1.
-fn common_shape(operands: &[Operand]) -> Vec<usize> {
-    let mut shape = vec![1; operands.iter().map(|operand| operand.shape.len()).max().unwrap_or(0)];
-    for operand in operands.iter().rev() {
-        for (common, &len) in shape.iter_mut().rev().zip(operand.shape.iter().rev()) {
-            if len != 1 {
-                *common = len;
-            }
-        }
-    }
-    shape
 }

@@ -8,9 +8,10 @@ use reparam::random::Shard;
 use reparam::{Error, Executor, Generator};
 
 use crate::arguments::{Sample, unknown};
+use crate::dtype::Dtype;
+use crate::npy::NpyFile;
 use crate::operand::{Form, Operand, Operands};
-use crate::sink::{Dtype, NpyFile};
-use crate::stream::{catch_interrupts, in_chunks};
+use crate::stream::in_chunks;
 use crate::summary::Summary;
 
 pub fn run(command: &Sample) -> Result<()> {
@@ -42,10 +43,7 @@ pub fn run(command: &Sample) -> Result<()> {
         labels.extend(sampler.parameters().iter().map(|rule| label(rule.name)));
         shape.push(labels.len());
     }
-    let create = |path| {
-        catch_interrupts();
-        NpyFile::create(path, dtype, &shape)
-    };
+    let create = |path| NpyFile::create(path, dtype, &shape);
     let mut file = command.out.as_deref().map(create).transpose()?;
     let mut columns = vec![Vec::new(); labels.len()];
     let mut summary = Summary::new(labels);

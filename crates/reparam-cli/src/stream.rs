@@ -1,5 +1,6 @@
 //! Works through a long array in chunks, with a progress bar, until done or interrupted.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -25,12 +26,13 @@ impl std::fmt::Display for Interrupted {
 
 impl std::error::Error for Interrupted {}
 
-/// Turns Ctrl-C into an error of [`in_chunks`], so that an unfinished file is removed. A second
-/// one ends the process at once, even if it is waiting for a pipe.
-pub fn catch_interrupts() {
-    // Where a signal is ignored already, as under `nohup`, the handler is refused and none is needed.
-    let _ = ctrlc::try_set_handler(|| {
+/// Turns Ctrl-C into an error of [`in_chunks`]. A second one removes the `unfinished` file and ends
+/// the process at once, even if it is waiting for a disk.
+pub fn catch_interrupts(unfinished: Option<PathBuf>) {
+    // Where one of the signals is ignored, as under `nohup`, the handler is refused.
+    let _ = ctrlc::try_set_handler(move || {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            let _ = unfinished.as_ref().map(std::fs::remove_file);
             std::process::exit(130);
         }
     });

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::sink::Dtype;
+use crate::dtype::Dtype;
 
 const BINS: usize = 20;
 const BAR_WIDTH: f64 = 48.0;
