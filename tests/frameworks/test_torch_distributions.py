@@ -257,3 +257,16 @@ def test_bad_parameters():
         rd.Beta(1.0, 1.0).cdf(2.0)
     with pytest.raises(TypeError, match="floating dtype"):
         rd.Dirichlet(torch.tensor([1, 2])).sample()
+
+
+def test_log_dirichlet_has_a_transform_under_which_its_density_is_right():
+    alpha = torch.tensor([1.5, 2.0, 3.0], dtype=torch.float64)
+    law, grid = rd.LogDirichlet(alpha), torch.arange(-25, 25, 0.25, dtype=torch.float64)
+    transform = torch.distributions.biject_to(law.support)
+    free = torch.cartesian_prod(grid, grid)
+    x = transform(free)
+    assert transform.inverse_shape(x.shape) == free.shape
+    assert transform.forward_shape(free.shape) == x.shape
+    assert torch.allclose(transform.inv(x), free)
+    masses = (law.log_prob(x) + transform.log_abs_det_jacobian(free, x)).exp() / 16
+    assert torch.allclose(masses @ x.exp(), alpha / alpha.sum())
