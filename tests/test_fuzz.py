@@ -90,11 +90,13 @@ def damaged_file(chance):
     np.lib.format.write_array(file, np.array(values, order=chance.choice("CF")), version)
     data = bytearray(file.getvalue())
     start, end = data.index(b"{"), data.index(b"\n", 12)
-    match chance.randrange(4):
+    match chance.randrange(6):
         case 0:
             data[chance.randrange(chance.choice([start, 80]))] = chance.randrange(256)
         case 1:
             del data[chance.randrange(len(data)) :]
+        case 2:
+            data += chance.randbytes(9)
         case _:
             at = chance.choice([data.index(b"(", start) + 1, chance.randrange(start, 80)])
             new, old = chance.choice(HEADER_PARTS).encode(), chance.choice([0, 0, 1, 3])

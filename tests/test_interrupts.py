@@ -1,8 +1,10 @@
 """Long calls beside signals, forks and other threads, and a caller's flush-to-zero mode."""
 
+import os
 import signal
 import sys
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -48,12 +50,13 @@ def in_a_process(function, threads):
 
 def interrupt_functions():
     expected = special.erf(X)
-    large, wide = np.zeros(20_000_000), np.broadcast_to(np.float32(0.3), (200_000, 100))
+    large, flat = np.zeros(10_000_000), np.full(10_000_000, 0.3)
+    narrow, mask = flat.astype(np.float32), np.tile(np.arange(100) > 0, len(flat) // 100)
     calls = [
-        lambda: special.betaincinv(2.5, 3.0, wide.reshape(-1), out=large, dtype=float),
-        lambda: special.betaincinv(2.5, 3.0, np.full(len(large), 0.3), out=large),
-        lambda: special.betaincinv(2.5, 3.0, 0.3, out=large, where=np.arange(len(large)) % 9 > 0),
-        lambda: special.gammainc.accumulate(np.broadcast_to(0.3, len(large)), out=large),
+        lambda: special.betaincinv(2.5, 3.0, narrow, out=large, dtype=float),
+        lambda: special.betaincinv(2.5, 3.0, flat, out=large),
+        lambda: special.betaincinv(2.5, 3.0, flat, out=large, where=mask),
+        lambda: special.betaln.accumulate(flat, out=large),
     ]
     for call in calls:
         large[-1] = 0
@@ -61,6 +64,8 @@ def interrupt_functions():
             call()
         assert large[-1] == 0
         assert same_bits(special.erf(X), expected)
+    with pytest.raises(KeyboardInterrupt), alarms(signal.default_int_handler):
+        special.erf(endless(0.3), out=endless(0.0))
     with pytest.raises(KeyboardInterrupt), alarms(signal.default_int_handler):
         special.gammainc.reduce(endless(0.3))
     assert special.erf(X[0]) == expected[0]
@@ -83,16 +88,16 @@ def interrupt_samplers():
 
 
 def handle_a_signal_and_go_on():
-    """The handler runs during the call, may use the library, and changes nothing."""
-    x, out, seen = np.tile(X, 30), np.zeros(30 * len(X)), []
+    """The handler may use the library during a call, and changes nothing."""
+    x, out, seen = np.tile(X, 20), np.zeros(20 * len(X)), []
 
     def handler(*_):
-        seen.append((out[-1], special.gammainccinv(2.5, x[:400_000])[0]))
+        seen.append(special.gammainccinv(2.5, x[:400_000])[0])
 
     with alarms(handler):
         special.betaincinv(2.5, 3.0, x, out=out)
-    assert [value for _, value in seen] == [special.gammainccinv(2.5, x[0])]
-    assert same_bits(out, np.tile(special.betaincinv(2.5, 3.0, X), 30))
+    assert seen == [special.gammainccinv(2.5, x[0])]
+    assert same_bits(out, np.tile(special.betaincinv(2.5, 3.0, X), 20))
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -109,8 +114,8 @@ def test_long_calls_have_the_bits_of_short_ones():
     """Only long calls are cut into pieces, or watched."""
     x = np.tile(X, 12)
     assert same_bits(special.betaln(x, 2.5), np.tile(special.betaln(X, 2.5), 12))
-    narrow = x.astype(np.float32)
-    assert same_bits(special.erf(narrow, out=narrow), np.tile(special.erf(X.astype("f4")), 12))
+    for narrow in (x.astype(np.float32), x[:30_001].astype(np.float32)):
+        assert same_bits(special.erf(narrow), special.erf(narrow, out=narrow))
     for name, parameters in [("exponential", [x]), ("poisson", [2.5]), ("dirichlet", [[1, 2]])]:
         whole = getattr(default_rng(1), name)(*parameters, size=len(x))
         tail = [value[-9:] if value is x else value for value in parameters]
@@ -122,9 +127,6 @@ def work():
 
 
 def fork_among_busy_threads():
-    import os
-    import warnings
-
     warnings.simplefilter("ignore", DeprecationWarning)
     expected, stop = work(), threading.Event()
 
@@ -161,8 +163,7 @@ def test_many_threads_share_the_functions_and_a_generator():
 
 
 def test_flush_to_zero_changes_no_bit():
-    import torch
-
+    torch = pytest.importorskip("torch")
     tiny = [np.full(shape, value) for shape in [(), 9] for value in (1e-310, np.float32(1e-40))]
 
     def results():

@@ -11,6 +11,8 @@ use crate::memory::{Element, Strided};
 /// What each thread does between two chances of an interrupt, for a function of one real argument
 /// and for any other. The slowest of each takes about 0.2 s.
 const PIECES: [usize; 2] = [1 << 22, 1 << 18];
+/// The floats that a lone thread copies at a time, which stay in the first cache.
+const COPIED: usize = 1 << 13;
 
 /// A function, and how it is run.
 #[derive(Clone, Copy)]
@@ -36,10 +38,11 @@ impl Work {
         // Floats have kernels of their own, which need two slices. Copying a piece gives them those.
         let floats = output.element == Element::F32 && output.slice::<f32>(len).is_some();
         let mut copy = (unary && floats && inputs[0] == output).then(Vec::<f32>::new);
-        let most = match (&copy, threads) {
+        let most = match copy {
             _ if in_order => 1,
-            (Some(_), 1) => 1 << 13,
-            _ => PIECES[usize::from(!unary || copy.is_some())] * threads,
+            Some(_) if threads == 1 => COPIED,
+            Some(_) => PIECES[1] * threads,
+            None => PIECES[usize::from(!unary)] * threads,
         };
         // After a call on one number, NumPy may not look for an exception.
         let interruptible = len > 1;
