@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from tools.accuracy import CATALOGUE, measure
+from tools import records
+from tools.accuracy import CATALOGUE, bound, measure
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
@@ -12,3 +13,15 @@ def test_error_is_within_the_bound(name, dtype):
     found = measure(name, dtype, seed=0, count=200)
     assert found.judged > 0.8
     assert found.worst <= found.bound, f"at {found.at}"
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_the_worst_inputs_known_are_within_the_bound(name, dtype, request):
+    if (name, dtype) == ("zeta_grad_s", np.float64):
+        reason = "near a root, terms of -ln(q) times the unit cancel"
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+    rows = records.kept(name, dtype)
+    assert len(rows), "run `python -m tools.search` and `python -m tools.sweep` on it"
+    errors = records.judge(name, rows)
+    assert (errors <= bound(name, dtype)).all(), list(zip(records.spell(rows), errors))

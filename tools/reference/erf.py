@@ -19,7 +19,7 @@ def probabilities(x: Inputs) -> list[Array]:
 
 
 def erfcx(x: arb) -> arb:
-    if x > 1e6:  # DLMF 7.12.1; the next term is below 2^-155
+    if x > 1e5:  # Arb's erfc may give up past 2^19. DLMF 7.12.1; the next term is below 2^-130
         z = 1 / (2 * x * x)
         return (1 - z + 3 * z**2 - 15 * z**3) / (x * arb.pi().sqrt())
     x = x.max(arb(-40))
@@ -27,7 +27,7 @@ def erfcx(x: arb) -> arb:
 
 
 def erfcx_grad(x: arb) -> arb:
-    if x > 1e6:
+    if x > 1e5:
         z = 1 / (2 * x * x)
         return 2 * (-z + 3 * z**2 - 15 * z**3) / arb.pi().sqrt()
     return 2 * x * erfcx(x) - 2 / arb.pi().sqrt()
