@@ -12,7 +12,7 @@ use crate::{
     with_standard_floats,
 };
 
-/// What a thread takes at a time. Small enough to even out the threads' finishing times.
+/// The least work that is worth a thread.
 const CHUNK: usize = 8 * BLOCK;
 
 /// What makes a run of a sampler random.
@@ -92,7 +92,8 @@ impl Executor {
         let next_chunk = || {
             let (start, outputs) = &mut *remaining.lock().unwrap_or_else(PoisonError::into_inner);
             // Large pieces first: neighbouring threads then seldom fault in the same huge page.
-            let size = ((len - *start) / (4 * threads)).max(1).next_multiple_of(CHUNK);
+            // Small ones last, so that all finish together.
+            let size = ((len - *start) / (4 * threads)).max(1).next_multiple_of(BLOCK);
             let range = *start..len.min(*start + size);
             *start = range.end;
             let fronts = outputs.iter_mut().map(|output| output.take_front(range.len()));
