@@ -26,10 +26,19 @@ pub(super) struct Reduced<L: Lanes> {
 
 #[inline(always)]
 pub(super) fn reduce<L: Lanes>(x: Real<L>, p: impl Precision) -> Reduced<L> {
+    reduce_sum(x, None, p)
+}
+
+/// [`reduce`] of `x + low`. The `head` leaves `low` out.
+#[inline(always)]
+fn reduce_sum<L: Lanes>(x: Real<L>, low: Option<Real<L>>, p: impl Precision) -> Reduced<L> {
     let biased = x.mul_add(LOG2_E, ROUNDER + 1023.0);
     let k = biased - (ROUNDER + 1023.0);
     let head = k.mul_add(-LN_2[0], x);
-    let r = k.mul_add(-LN_2[1], head);
+    let r = match low {
+        Some(low) => head + k.mul_add(-LN_2[1], low),
+        None => k.mul_add(-LN_2[1], head),
+    };
     let tail = fit!(r, p, TAIL_DOUBLE, TAIL_SINGLE);
     Reduced { k, power: (biased.bits() << 52).as_real(), head, r, tail }
 }
@@ -88,6 +97,14 @@ pub fn exp_parts<L: Lanes>(x: Wide<L>, p: impl Precision) -> (Wide<L>, Real<L>) 
     let rest = tail.mul_add(r * r, k.mul_add(-LN_2[1], leading.low));
     let low = x.high.abs().lt(2000.0).select(x.low, 0.0);
     (Wide::ordered_sum(leading.high, (leading.high + rest).mul_add(low, rest)), k)
+}
+
+/// `2 e^x - less` for `x` from 0 to 708 and `less` up to 1, within 1.7 ULP.
+#[inline(always)]
+pub fn twice_exp_less<L: Lanes>(x: Wide<L>, less: Real<L>, p: impl Precision) -> Real<L> {
+    let Reduced { power, r, tail, .. } = reduce_sum(x.high, Some(x.low), p);
+    let twice = power + power;
+    tail.mul_add(r * r, r).mul_add(twice, twice - less)
 }
 
 /// `factor e^x`, which overflows or underflows only if the product does.

@@ -3,7 +3,7 @@
 //! For `x >= 0` both are tabulated, and then follow their asymptotic series (DLMF 7.12.1). Below 0,
 //! `erfcx(x) = 2 exp(x^2) - erfcx(-x)`.
 
-use crate::elementary::times_exp;
+use crate::elementary::{call_times_exp, times_exp, twice_exp_less};
 use crate::prelude::*;
 use crate::shortcut::plain;
 use crate::tables::erf::*;
@@ -17,7 +17,9 @@ const SLOPE: Decaying =
 #[inline(always)]
 pub fn erfcx<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     let of_size = VALUE.at(x.abs(), p);
-    branch!(x.lt(0.0), times_exp(Real::splat(2.0), Wide::product(x, x), p) - of_size, of_size)
+    let square = Wide::product(x, x);
+    let reflected = branch!(x.lt(0.0), twice_exp_less(square, of_size, p), of_size);
+    branch!(x.lt(-26.0), call_times_exp(Real::splat(2.0), square), reflected)
 }
 stage!(pub Erfcx<P> = erfcx(x) -> 1, or plain(x, ERFCX_CUBICS));
 
