@@ -4,7 +4,6 @@ use reparam_kernels::philox::Key;
 use reparam_kernels::plan::Plan;
 
 use crate::block::{Block, Column};
-pub(crate) use crate::element::call_stage;
 use crate::element::on_element;
 use crate::shortcut;
 

@@ -16,8 +16,9 @@ use std::ops::Range;
 use reparam_kernels::philox::Key;
 use reparam_kernels::plan::{Engine, Stage};
 
+use crate::element::call_stage;
 use crate::instruction_set::dispatch;
-use crate::program::{MOST_OPERANDS, call_stage};
+use crate::program::MOST_OPERANDS;
 use crate::vector::Vector;
 use crate::{Draws, Input, InstructionSet, Output, Program};
 use ahead::Ahead;

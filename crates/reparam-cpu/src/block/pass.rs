@@ -4,8 +4,8 @@ use reparam_kernels::lanes::{Lanes, Real};
 use reparam_kernels::plan::Stage;
 
 use crate::InstructionSet;
+use crate::element::call_stage;
 use crate::instruction_set::dispatch;
-use crate::program::call_stage;
 use crate::vector::{MAX_WIDTH, Vector};
 
 /// A column, ready to read.

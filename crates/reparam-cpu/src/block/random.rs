@@ -6,8 +6,8 @@ use reparam_kernels::philox::{self, Key};
 use super::ahead::Ahead;
 use super::cipher::Cipher;
 use super::{BLOCK, Block, Column, Elements};
+use crate::element::call_stage;
 use crate::instruction_set::dispatch;
-use crate::program::call_stage;
 use crate::vector::{MAX_WIDTH, Vector};
 use crate::{Draws, InstructionSet, Run};
 

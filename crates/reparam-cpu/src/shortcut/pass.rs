@@ -11,6 +11,10 @@ use crate::vector::Vector;
 /// makes a chain of dependent steps that is too long for the CPU to overlap, and costs a third more.
 const BATCH: usize = 256;
 
+/// How far ahead arrays are fetched. Each loop of a batch touches only one of the two, and would
+/// otherwise leave the memory idle for half the time.
+const AHEAD: usize = 4 * BATCH;
+
 /// The most lanes that any vector has.
 const MAX_WIDTH: usize = 8;
 
@@ -182,6 +186,8 @@ impl<P: Plan<N, M>, const N: usize, const M: usize> Loop<N, M> for P {
                     let rows = Read(cubics, bytes, distances);
                     let result = P::shortcut(Short::<S>(S::load(x)), cubics.through(rows));
                     S::store(result.0, y);
+                    S::Doubles::prefetch(x.as_ptr().wrapping_add(AHEAD).cast());
+                    S::Doubles::prefetch(y.as_ptr().wrapping_add(AHEAD).cast());
                     sum = sum + result;
                 }
                 S::nans(sum.0) != 0
