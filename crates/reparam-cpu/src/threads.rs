@@ -1,18 +1,21 @@
-//! The worker threads.
+//! The helper threads.
+//!
+//! They are not a general pool's, since those yield while they wait. A thread that has yielded loses
+//! its core to any that spins, as those of PyTorch and MKL do after each call, and misses a short job.
 
 use std::any::Any;
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+/// How long a thread waits for another before it sleeps. Waking takes about as long, which is a
+/// large part of a short job.
+const PATIENCE: Duration = Duration::from_micros(80);
 
-/// How long the caller waits for its helpers before it sleeps. Waking takes tens of microseconds,
-/// which is as long as a short job.
-const PATIENCE: Duration = Duration::from_micros(300);
-
-/// The pool, and the process that owns its threads.
-static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
+/// The helpers' queues, and the process that owns their threads.
+static HELPERS: Mutex<(u32, VecDeque<Sender<Arc<Offer>>>)> = Mutex::new((0, VecDeque::new()));
 
 type Work<'a> = &'a (dyn Fn() + Sync);
 
@@ -34,18 +37,27 @@ impl Offer {
 
     /// Returns once no thread is at the work, or ever can be.
     fn withdraw(&self) {
-        let began = Instant::now();
-        while self.work.try_write().is_err() && began.elapsed() < PATIENCE {
-            std::hint::spin_loop();
-        }
+        spin_for(|| self.work.try_write().ok().map(drop));
         *self.work.write().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+}
+
+/// What `attempt` gives within [`PATIENCE`], if anything.
+fn spin_for<T>(attempt: impl Fn() -> Option<T>) -> Option<T> {
+    let began = Instant::now();
+    loop {
+        let result = attempt();
+        if result.is_some() || began.elapsed() > PATIENCE {
+            return result;
+        }
+        std::hint::spin_loop();
     }
 }
 
 /// Runs `work` on the calling thread and on up to `helpers` of a pool of `size` others.
 ///
 /// A helper that has not started when the caller is done is not waited for: its core may be asleep,
-/// or busy with another library's threads. If no pool can be had, the caller does all the work.
+/// or busy with another library's threads. If none can be had, the caller does all the work.
 pub fn share(size: usize, helpers: usize, work: Work<'_>) {
     struct Withdraw<'a>(&'a Offer);
 
@@ -55,17 +67,13 @@ pub fn share(size: usize, helpers: usize, work: Work<'_>) {
         }
     }
 
-    let Some(pool) = pool(size) else { return work() };
     // SAFETY: helpers use the reference only under the lock, and it is taken out of the lock before
     // this function returns or unwinds.
     let lent = unsafe { std::mem::transmute::<Work<'_>, Work<'static>>(work) };
     let offer = Arc::new(Offer { work: RwLock::new(Some(lent)), panic: Mutex::new(None) });
     {
         let _guard = Withdraw(&offer);
-        for _ in 0..helpers {
-            let offer = offer.clone();
-            pool.spawn(move || offer.help());
-        }
+        invite(size, helpers, &offer);
         work();
     }
     if let Some(panic) = offer.panic.lock().unwrap_or_else(PoisonError::into_inner).take() {
@@ -73,22 +81,34 @@ pub fn share(size: usize, helpers: usize, work: Work<'_>) {
     }
 }
 
-fn pool(size: usize) -> Option<Arc<ThreadPool>> {
+/// Sends the offer to the helpers that were asked longest ago, and starts any that are missing.
+fn invite(size: usize, count: usize, offer: &Arc<Offer>) {
     // A fork while another thread holds the lock leaves it locked for good, so never wait long.
-    let mut slot =
-        (0..100).find_map(|_| POOL.try_lock().map_err(|_| std::thread::yield_now()).ok())?;
-    let process = std::process::id();
-    match slot.take() {
-        Some((owner, pool)) if owner == process && pool.current_num_threads() == size => {
-            return Some(slot.insert((owner, pool)).1.clone());
-        }
+    let Some(mut helpers) = spin_for(|| HELPERS.try_lock().ok()) else { return };
+    let (owner, queues) = &mut *helpers;
+    if std::mem::replace(owner, std::process::id()) != *owner {
         // A forked child has none of its parent's threads, and must not try to stop them.
-        Some((owner, pool)) if owner != process => std::mem::forget(pool),
-        _ => {}
+        std::mem::forget(std::mem::take(queues));
     }
-    let builder =
-        ThreadPoolBuilder::new().num_threads(size).thread_name(|k| format!("reparam-{k}"));
-    Some(slot.insert((process, Arc::new(builder.build().ok()?))).1.clone())
+    queues.truncate(size);
+    while queues.len() < count {
+        let (queue, offers) = channel();
+        let thread = std::thread::Builder::new().name(format!("reparam-{}", queues.len()));
+        if thread.spawn(move || serve(&offers)).is_err() {
+            break;
+        }
+        queues.push_front(queue);
+    }
+    let count = count.min(queues.len());
+    queues.iter().take(count).for_each(|queue| _ = queue.send(offer.clone()));
+    queues.rotate_left(count);
+}
+
+/// A helper's life, which ends when its queue is dropped.
+fn serve(offers: &Receiver<Arc<Offer>>) {
+    while let Some(offer) = spin_for(|| offers.try_recv().ok()).or_else(|| offers.recv().ok()) {
+        offer.help();
+    }
 }
 
 #[cfg(test)]
@@ -110,7 +130,7 @@ mod tests {
             }
             finished.fetch_add(1, SeqCst);
         });
-        assert_eq!(finished.swap(0, SeqCst), 2);
+        assert_eq!(finished.load(SeqCst), 2);
 
         let panics = || {
             both.wait();
@@ -118,11 +138,15 @@ mod tests {
         };
         assert!(catch_unwind(AssertUnwindSafe(|| share(1, 1, &panics))).is_err());
 
-        let (pool, (release, hold)) = (pool(1).unwrap(), std::sync::mpsc::channel());
-        pool.spawn(move || hold.recv().unwrap());
-        share(1, 1, &|| _ = finished.fetch_add(1, SeqCst));
-        release.send(()).unwrap();
-        pool.install(|| ());
-        assert_eq!(finished.load(SeqCst), 1);
+        // The one helper stays with the first job, while a second comes and goes.
+        let (all, calls) = (Barrier::new(3), AtomicUsize::new(0));
+        std::thread::scope(|scope| {
+            scope.spawn(|| share(1, 1, &|| _ = [all.wait(), all.wait()]));
+            all.wait();
+            share(1, 1, &|| _ = calls.fetch_add(1, SeqCst));
+            all.wait();
+        });
+        share(1, 1, &|| _ = both.wait());
+        assert_eq!(calls.load(SeqCst), 1);
     }
 }
