@@ -243,14 +243,17 @@ impl<'a> Engine for Block<'a> {
         inputs: [Column<'a>; N],
         method: impl Fn(&mut Self, usize, Column<'a>, [Column<'a>; N]) -> [Column<'a>; M],
     ) -> [Column<'a>; M] {
-        let by_level = |block: &mut Self, mut level, inputs| {
-            let mut number = 0;
-            while number + 1 < levels.len() && level >= levels[number] {
-                (number, level) = (number + 1, level - levels[number]);
-            }
-            method(block, number, Column::Value(level as f64), inputs)
-        };
-        self.nest(|block| block.by_region(region, levels.iter().sum(), inputs, &by_level))
+        self.nest(|block| block.by_region(region, (levels, false), inputs, &method))
+    }
+
+    fn graded_switch<const N: usize, const M: usize>(
+        &mut self,
+        region: Column<'a>,
+        levels: &[usize],
+        inputs: [Column<'a>; N],
+        method: impl Fn(&mut Self, usize, Column<'a>, [Column<'a>; N]) -> [Column<'a>; M],
+    ) -> [Column<'a>; M] {
+        self.nest(|block| block.by_region(region, (levels, true), inputs, &method))
     }
 
     fn iterate<const N: usize, const M: usize>(

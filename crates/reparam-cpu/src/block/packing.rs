@@ -6,39 +6,78 @@ use super::pass::Source;
 use super::positions::{Positions, Wanted, find, number, sort};
 use super::{BLOCK, Block, Column, Elements};
 use crate::instruction_set::dispatch;
-use crate::vector::Vector;
+use crate::vector::{MAX_WIDTH, Vector};
+
+/// Enough elements to make up for the cost of starting each pass, and few enough for the columns of
+/// a method to stay in the nearest cache.
+const GRADED_PART: usize = 320;
 
 type Part<'f, 'a, const N: usize, const M: usize> =
     &'f dyn Fn(&mut Block<'a>, [Column<'a>; N]) -> [Column<'a>; M];
 type Method<'f, 'a, const N: usize, const M: usize> =
-    &'f dyn Fn(&mut Block<'a>, usize, [Column<'a>; N]) -> [Column<'a>; M];
+    &'f dyn Fn(&mut Block<'a>, usize, Column<'a>, [Column<'a>; N]) -> [Column<'a>; M];
 
 impl<'a> Block<'a> {
-    /// Runs `method` once for each of so many regions that occurs, on that region's elements.
+    /// Runs `method` on the elements of each region that occurs. If the levels are `graded`, a run
+    /// takes those of the next levels too, up to [`GRADED_PART`] elements.
     pub(super) fn by_region<const N: usize, const M: usize>(
         &mut self,
         region: Column<'a>,
-        regions: usize,
+        (levels, graded): (&[usize], bool),
         inputs: [Column<'a>; N],
         method: Method<'_, 'a, N, M>,
     ) -> [Column<'a>; M] {
-        let first = self.source(region).get(0);
+        let (first, regions) = (self.source(region).get(0), levels.iter().sum());
         if !matches!(self.source(region), Source::Values(all) if all.iter().any(|&r| r != first)) {
-            return method(self, number(first, regions).into(), inputs);
+            let (mut which, mut level) = (0, usize::from(number(first, regions)));
+            while level >= levels[which] {
+                (which, level) = (which + 1, level - levels[which]);
+            }
+            return method(self, which, Column::Value(level as f64), inputs);
         }
         let outputs = [(); M].map(|()| self.filled(|_, _| {}));
         let (mut lists, used) = (self.scratch.take_lists(regions), self.scratch.used());
         let Source::Values(values) = self.source(region) else { unreachable!() };
         let counts = sort(self.set, values, &mut lists[..regions]);
-        for (region, (positions, count)) in lists.iter_mut().zip(counts).enumerate() {
-            if count > 0 {
-                let part = |block: &mut Self, inputs| method(block, region, inputs);
+        let mut start = 0;
+        for (which, &size) in levels.iter().enumerate() {
+            let (lists, counts) = (&mut lists[start..start + size], &counts[start..start + size]);
+            let mut end = 0;
+            while let Some(first) = (end..size).find(|&level| counts[level] > 0) {
+                let (positions, later) = lists[first..].split_first_mut().expect("it has a list");
+                let mut count = counts[first];
+                end = first + 1;
+                while graded && end < size && count + counts[end] <= GRADED_PART {
+                    let more = &later[end - first - 1][..counts[end]];
+                    positions[count..count + more.len()].copy_from_slice(more);
+                    (count, end) = (count + more.len(), end + 1);
+                }
+                let part = |block: &mut Self, inputs| {
+                    let level = block.levels(first, &counts[first..end]);
+                    method(block, which, level, inputs)
+                };
                 self.on_part(positions, count, inputs, outputs, &part);
                 self.scratch.release_to(used);
             }
+            start += size;
         }
         self.scratch.put_lists(lists);
         outputs.map(Column::Buffer)
+    }
+
+    /// The levels of a part with so many elements of each from `first` on. The last one pads it.
+    fn levels(&mut self, first: usize, counts: &[usize]) -> Column<'a> {
+        if counts[1..].iter().all(|&count| count == 0) {
+            return Column::Value(first as f64);
+        }
+        Column::Buffer(self.filled(|_, levels| {
+            let mut end = 0;
+            for (level, &count) in (first..).zip(counts).filter(|(_, count)| **count > 0) {
+                let padded = levels.len().min(end + count + MAX_WIDTH);
+                levels[end..padded].fill(level as f64);
+                end += count;
+            }
+        }))
     }
 
     /// Makes attempts, each on the elements whose first output is still NaN. Each of `tests` in

@@ -18,7 +18,7 @@ pub(super) fn beta_tail<E: Engine>(
 ) -> [E::Column; 4] {
     let [region, side, point @ ..] = engine.map(Locate(p), point);
     let [high, low, factor, hazard] =
-        engine.switch(region, &LEVELS, point, |engine, method, level, point| match method {
+        engine.graded_switch(region, &LEVELS, point, |engine, method, level, point| match method {
             0 => series::beta_tail(engine, [point[0], point[1], point[2]], level, p),
             1 => fraction::beta_tail(engine, point, level, p),
             2 => engine.map(expansion::BetaTail(p), point),
@@ -32,7 +32,7 @@ pub(super) fn beta_tail<E: Engine>(
 fn slopes<E: Engine>(engine: &mut E, point: [E::Column; 4], p: impl Precision) -> [E::Column; 3] {
     let [region, side, point @ ..] = engine.map(Locate(p), point);
     let [first, second] =
-        engine.switch(region, &LEVELS, point, |engine, method, level, point| match method {
+        engine.graded_switch(region, &LEVELS, point, |engine, method, level, point| match method {
             0 => series::beta_slopes(engine, point, level, p),
             1 => fraction::beta_slopes(engine, point, level, p),
             2 => engine.map(expansion::BetaSlopes(p), point),

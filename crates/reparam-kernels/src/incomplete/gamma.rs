@@ -16,7 +16,7 @@ pub(super) fn gamma_tail<E: Engine>(
     p: impl Precision,
 ) -> [E::Column; 4] {
     let [region] = engine.map(Locate(p), point);
-    engine.switch(region, &LEVELS, point, |engine, method, level, point| match method {
+    engine.graded_switch(region, &LEVELS, point, |engine, method, level, point| match method {
         0 => series::gamma_tail(engine, point, level, p),
         1 => fraction::gamma_tail(engine, point, level, p),
         2 => engine.map(expansion::GammaTail(p), point),

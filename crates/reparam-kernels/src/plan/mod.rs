@@ -93,6 +93,18 @@ pub trait Engine: Sized {
         method: impl Fn(&mut Self, usize, Self::Column, [Self::Column; N]) -> [Self::Column; M],
     ) -> [Self::Column; M];
 
+    /// [`switch`](Self::switch) for levels that only say how long an element takes. A method may see
+    /// several at once, in rising order, so its vectors are full and their lanes finish together.
+    fn graded_switch<const N: usize, const M: usize>(
+        &mut self,
+        region: Self::Column,
+        levels: &[usize],
+        inputs: [Self::Column; N],
+        method: impl Fn(&mut Self, usize, Self::Column, [Self::Column; N]) -> [Self::Column; M],
+    ) -> [Self::Column; M] {
+        self.switch(region, levels, inputs, method)
+    }
+
     /// Applies `step` once, and again for as long as its first output is positive.
     ///
     /// The `M` outputs replace the first `M` inputs. `step` must use no column from outside but
