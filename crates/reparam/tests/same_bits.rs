@@ -27,9 +27,9 @@ fn assorted(seed: u64, len: usize) -> Vec<f64> {
         2 => u * 24.0 - 12.0,
         3 => (u * 60.0).floor(),
         4 | 5 => u * u * u * 200.0,
-        6 => f64::from_bits((u * 2f64.powi(53)) as u64 * 2048),
-        7 => f64::from_bits(((963.0 + 120.0 * u) * 2f64.powi(52)) as u64),
-        8 => 1.0 - u.powi(12),
+        6 => f64::from_bits((u * (1u64 << 53) as f64) as u64 * 2048),
+        7 => f64::from_bits(((963.0 + 120.0 * u) * (1u64 << 52) as f64) as u64),
+        8 => 1.0 - [u; 12].iter().product::<f64>(),
         _ => special[(u * special.len() as f64) as usize],
     };
     // Only an `f32` can take a shortcut.
@@ -83,6 +83,34 @@ fn functions_agree_everywhere() {
             }
         }
     }
+}
+
+/// Machines agree with each other if each agrees with the pinned digests. After a change to an
+/// algorithm, run this test with `REPARAM_PIN=1`.
+#[test]
+fn functions_have_the_pinned_bits() {
+    const LEN: usize = 20_000;
+    let columns: Vec<_> = (0..3).map(|seed| assorted(seed, LEN)).collect();
+    let line = |f: &Function| {
+        let inputs = inputs(&columns[..f.arguments().len()], 0, LEN);
+        let [double, single] = PRECISIONS.map(|precision| {
+            let results = evaluate(f, Executor::current().unwrap(), precision, &inputs, LEN);
+            let mix =
+                |hash: u64, x: &u64| (hash.rotate_left(5) ^ x).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            results.iter().fold(0, mix)
+        });
+        format!("{double:016x} {single:016x} {} {}\n", f.group(), f.name())
+    };
+    let functions = Function::all().chain(Function::all().filter_map(Function::complex));
+    let found: String = functions.map(line).collect();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/function_bits.txt");
+    if std::env::var_os("REPARAM_PIN").is_some() {
+        std::fs::write(path, &found).unwrap();
+    }
+    let pinned = std::fs::read_to_string(path).unwrap();
+    let changed: Vec<_> = found.lines().filter(|line| !pinned.contains(line)).collect();
+    assert!(changed.is_empty(), "{changed:#?}");
+    assert_eq!(found.lines().count(), pinned.lines().count());
 }
 
 #[test]
