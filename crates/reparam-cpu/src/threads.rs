@@ -1,18 +1,19 @@
 //! The helper threads.
 //!
-//! They are not a general pool's, since those yield while they wait. A thread that has yielded loses
-//! its core to any that spins, as those of PyTorch and MKL do after each call, and misses a short job.
+//! They are not a general pool's, since those yield while they wait. A thread that has yielded
+//! loses its core to any that spins, as those of PyTorch and MKL do after each call, and misses a
+//! short job.
 
 use std::any::Any;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-/// How long a thread waits for another before it sleeps. Waking takes about as long, which is a
-/// large part of a short job.
-const PATIENCE: Duration = Duration::from_micros(80);
+/// How long a caller waits for a lock before it sleeps or gives up. Waking takes about as long,
+/// which is a large part of a short job.
+const PATIENCE: Duration = Duration::from_micros(50);
 
 /// The helpers' queues, and the process that owns their threads.
 static HELPERS: Mutex<(u32, VecDeque<Sender<Arc<Offer>>>)> = Mutex::new((0, VecDeque::new()));
@@ -92,9 +93,10 @@ fn invite(size: usize, count: usize, offer: &Arc<Offer>) {
     }
     queues.truncate(size);
     while queues.len() < count {
-        let (queue, offers) = channel();
+        let (queue, offers) = channel::<Arc<Offer>>();
         let thread = std::thread::Builder::new().name(format!("reparam-{}", queues.len()));
-        if thread.spawn(move || serve(&offers)).is_err() {
+        // A helper never spins between jobs: it may be on the core that the caller needs.
+        if thread.spawn(move || offers.iter().for_each(|offer| offer.help())).is_err() {
             break;
         }
         queues.push_front(queue);
@@ -102,13 +104,6 @@ fn invite(size: usize, count: usize, offer: &Arc<Offer>) {
     let count = count.min(queues.len());
     queues.iter().take(count).for_each(|queue| _ = queue.send(offer.clone()));
     queues.rotate_left(count);
-}
-
-/// A helper's life, which ends when its queue is dropped.
-fn serve(offers: &Receiver<Arc<Offer>>) {
-    while let Some(offer) = spin_for(|| offers.try_recv().ok()).or_else(|| offers.recv().ok()) {
-        offer.help();
-    }
 }
 
 #[cfg(test)]
