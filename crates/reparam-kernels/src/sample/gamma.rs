@@ -38,6 +38,11 @@ fn standard_gamma<E: Engine>(
     p: impl Precision,
 ) -> [E::Column; 1] {
     let Parts { base, excess } = gamma_parts(engine, 0, shape);
+    // An accepted base is above 1e-33, since no exponential exceeds 46, so it needs no floor. For
+    // doubles the last pass is still worth its time, as it writes straight to the output.
+    if engine.shared(shape).is_some_and(|shape| shape >= 1.0) && p.is_single() {
+        return [base];
+    }
     engine.map(Unscaled(p), [shape, base, excess])
 }
 plan!(pub StandardGamma<P> = standard_gamma(shape) -> 1);
