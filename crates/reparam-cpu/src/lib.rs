@@ -3,6 +3,16 @@
 //! A [`Program`] is a plan compiled for every instruction set. An [`Executor`] runs it over
 //! [`Input`]s and [`Output`]s.
 //!
+//! ```
+//! use reparam_cpu::{Executor, Input, Output, Program};
+//! use reparam_kernels::{exact::Square, precision::Double};
+//!
+//! let (square, mut y) = (Program::of::<Square<Double>, 1, 1>(), [0.0; 2]);
+//! Executor::current()?.run(&square, 2, &[Input::F64(&[3.0, 4.0])], &mut [Output::F64(&mut y)], None);
+//! assert_eq!(y, [9.0, 16.0]);
+//! # Ok::<(), reparam_cpu::SettingError>(())
+//! ```
+//!
 //! This crate is a part of `reparam`, whose API is the stable one.
 
 mod block;

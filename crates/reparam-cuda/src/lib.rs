@@ -4,6 +4,14 @@
 //! CUDA C. A [`Kernel`] adds the loads and stores for its operands. A [`Stream`] compiles that with
 //! NVRTC on first use, and launches it. Nothing of CUDA is needed until then.
 //!
+//! ```
+//! use reparam_cuda::{Element, Kernel, Program};
+//! use reparam_kernels::{exact::Square, precision::Double};
+//!
+//! let kernel = Kernel::function("square", Program::of::<Square<Double>, 1, 1>());
+//! assert!(kernel.source(Element::F32, Element::F64).contains("__global__"));
+//! ```
+//!
 //! This crate is a part of `reparam`, whose API is the stable one.
 
 mod element;

@@ -1,8 +1,21 @@
 //! The mathematics of reparam, written once for every device.
 //!
 //! An algorithm is a generic function over [`Lanes`](lanes::Lanes): one number, a SIMD vector or a
-//! symbol that records what is done to it. [`plan`] composes such functions into passes, and
+//! symbol that records what is done to it. [`mod@plan`] composes such functions into passes, and
 //! [`catalogue`] lists the ones that users call.
+//!
+//! ```
+//! use reparam_kernels::lanes::{Lanes, Real};
+//! use reparam_kernels::plan::Stage;
+//!
+//! #[inline(always)]
+//! fn hypot<L: Lanes>(x: Real<L>, y: Real<L>) -> Real<L> {
+//!     x.mul_add(x, y * y).sqrt()
+//! }
+//! reparam_kernels::stage!(Hypot = hypot(x, y) -> 1);
+//!
+//! assert_eq!(Hypot::INPUTS, ["x", "y"]);
+//! ```
 //!
 //! This crate is a part of `reparam`, whose API is the stable one.
 

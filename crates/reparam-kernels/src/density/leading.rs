@@ -166,7 +166,7 @@ fn renormalised<L: Lanes>(sum: Wide<L>) -> Wide<L> {
     Wide::sum(sum.high, sum.low)
 }
 
-/// [`renormalised`], keeping an infinite `high`.
+/// `renormalised`, keeping an infinite `high`.
 #[inline(always)]
 pub fn settled<L: Lanes>(sum: Wide<L>) -> Wide<L> {
     let tidy = renormalised(sum);
