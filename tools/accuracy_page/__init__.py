@@ -1,0 +1,1 @@
+"""Writes docs/accuracy.md and its pictures. The prose is in `page.md`, beside this file."""
