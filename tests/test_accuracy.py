@@ -17,10 +17,7 @@ def test_error_is_within_the_bound(name, dtype):
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
 @pytest.mark.parametrize("name", CATALOGUE)
-def test_the_worst_inputs_known_are_within_the_bound(name, dtype, request):
-    if (name, dtype) == ("zeta_grad_s", np.float64):
-        reason = "near a root, terms of -ln(q) times the unit cancel"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_the_worst_inputs_known_are_within_the_bound(name, dtype):
     rows = records.kept(name, dtype)
     assert len(rows), "run `python -m tools.search` and `python -m tools.sweep` on it"
     errors = records.judge(name, rows)

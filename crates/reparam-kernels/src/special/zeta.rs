@@ -4,16 +4,17 @@
 //! neglected term is largest near `s = 2 (q + 9)`, where it is below 2^-58 of the sum. For `f32`,
 //! four terms and a shorter formula leave 2^-31.
 
-use crate::elementary::{Exp, Log, Log1p, call_times_exp, call_wide_log, exp, log1p};
+use crate::elementary::{Exp, Log1p, call_times_exp, call_wide_log, exp, exp_parts, log1p};
 use crate::prelude::*;
 use crate::repeat;
 use crate::tables::gamma::EULER_MACLAURIN;
 
-/// `q^s zeta(s, q) / max(q, 1)`, which cannot overflow, and its derivative in `s`.
+/// The terms of [`relative_sum`] after the first, their derivative in `s` but for the part with a
+/// double pole, and the logarithm of the last `q + k` over `q`.
 ///
 /// A term `e^-t` is off by about `t e^-t` ULP of the first, so none needs a wide exponent.
 #[inline(always)]
-fn relative_sum<L: Lanes>(s: Real<L>, q: Real<L>, p: impl Precision) -> [Real<L>; 2] {
+fn later_terms<L: Lanes>(s: Real<L>, q: Real<L>, p: impl Precision) -> [Real<L>; 3] {
     let (terms, orders) = p.pick((9, 8), (4, 5));
     let (w, unit, inverse) = (q + terms as f64, 1.0 / q.at_least(1.0), 1.0 / q);
     // Past this limit the series would overflow, and its factor has underflowed.
@@ -29,19 +30,27 @@ fn relative_sum<L: Lanes>(s: Real<L>, q: Real<L>, p: impl Precision) -> [Real<L>
     });
     let integral = w * unit / (s - 1.0);
     let rest = series.mul_add(ratio, 0.5).mul_add(unit, integral);
-    let rest_slope = slope.mul_add(ratio, series * step).mul_add(unit, -integral / (s - 1.0));
+    let rest_slope = slope.mul_add(ratio, series * step) * unit;
     // Near `s = 1` the rest outweighs the first term, so its factor `(q/w)^s` must be accurate too.
     let log_ratio = Log1p(p).call([(terms as f64 * inverse).at_most(pow2(1000))])[0];
     let factor = Exp(p).call([(1.0 - s) * log_ratio])[0] * (q / w);
     let rest = [factor * rest, factor * (-log_ratio).mul_add(rest, rest_slope)];
-    let [sum, sum_slope] = repeat!(terms - 1, rest, |k, [sum, sum_slope]| {
+    // For a large `q` the rest far outweighs these equal terms, and would round each the same way.
+    let [sum, sum_slope] = repeat!(terms - 1, [Real::splat(0.0); 2], |k, [sum, sum_slope]| {
         let log_ratio = log1p((((terms - 1) as f64 - k) * inverse).at_most(pow2(1000)), p);
         let term = exp((-s * log_ratio).at_least(-700.0), p) * unit;
         [sum + term, (-term).mul_add(log_ratio, sum_slope)]
     });
-    [sum + unit, sum_slope]
+    [sum + rest[0], sum_slope + rest[1], log_ratio]
 }
-stage!(pub RelativeZeta<P> = relative_sum(s, q) -> 2);
+stage!(LaterTerms<P> = later_terms(s, q) -> 3);
+
+/// `q^s zeta(s, q) / max(q, 1)`, which cannot overflow.
+#[inline(always)]
+fn relative_sum<L: Lanes>(s: Real<L>, q: Real<L>, p: impl Precision) -> Real<L> {
+    later_terms(s, q, p)[0] + 1.0 / q.at_least(1.0)
+}
+stage!(pub RelativeZeta<P> = relative_sum(s, q) -> 1);
 
 /// `factor q^-s max(q, 1)`.
 #[inline(always)]
@@ -69,8 +78,14 @@ stage!(pub Zeta<P> = zeta(s, q) -> 1);
 #[inline(always)]
 fn zeta_grad_s<L: Lanes>(s: Real<L>, q: Real<L>, _: impl Precision) -> Real<L> {
     let s = s.at_most(STEEPEST);
-    let [sum, slope] = RelativeZeta(Double).call([s, q]);
-    let inside = unscale((-Log(Double).call([q])[0]).mul_add(sum, slope), s, q);
+    let [sum, slope, log_ratio] = LaterTerms(Double).call([s, q]);
+    // At a root the first term cancels the double pole, and each is `ln q` times the function.
+    let ln = call_wide_log(q);
+    let (decay, k) = exp_parts(Wide::of((1.0 - s) * log_ratio), Double);
+    let pole =
+        (decay * q.at_most(1.0) / (s - 1.0) / (s - 1.0)).scaled(power_of_two(k.at_least(-1022.0)));
+    let leading = ln * (1.0 / q.at_least(1.0)) + pole;
+    let inside = unscale(((-ln.high).mul_add(sum, slope) - leading.low) - leading.high, s, q);
     // The first term, `-ln(q) q^-s`, has the other sign.
     let limit = with_limits(s, q, inside, -INFINITY);
     q.eq(0.0).select(-limit, limit)
