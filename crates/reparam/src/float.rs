@@ -77,8 +77,23 @@ pub trait Sealed: Copy + Default + Send + Sync + 'static {
     }
 }
 
+/// Conversions in line. By way of a slice, they would take as long as a short function of one value.
+macro_rules! casts {
+    (cast) => {
+        #[inline(always)]
+        fn widen(self) -> f64 {
+            self.into()
+        }
+
+        #[inline(always)]
+        fn narrow(value: f64) -> Self {
+            value as Self
+        }
+    };
+}
+
 macro_rules! elements {
-    ($($type:ty $(as $float:ident)?: $precision:ident, $variant:ident;)*) => {$(
+    ($($type:ty $(as $float:ident)?: $precision:ident, $variant:ident $(, $cast:tt)?;)*) => {$(
         $(impl $float for $type {})?
 
         impl Sealed for $type {
@@ -93,12 +108,14 @@ macro_rules! elements {
             fn output(values: &mut [Self]) -> Output<'_> {
                 Output::$variant(values)
             }
+
+            $(casts!($cast);)?
         }
     )*};
 }
 elements! {
-    f64 as Float: Double, F64;
-    f32 as Float: Single, F32;
+    f64 as Float: Double, F64, cast;
+    f32 as Float: Single, F32, cast;
     i64: Double, Count;
 }
 #[cfg(feature = "half")]

@@ -61,8 +61,13 @@ fn between<L: Lanes>(
     p: impl Precision,
 ) -> [Real<L>; 3] {
     let (u, width) = (unit(word), high - low);
-    let x = branch!(width.lt(INFINITY), u.mul_add(width, low), u.mul_add(high, (1.0 - u) * low));
-    [inside_after_rounding(x, low, high, p), 1.0 - u, u]
+    let x = u.mul_add(width, low);
+    let rounded = p.round(x);
+    let inside = branch!(rounded.ge(low) & rounded.lt(high), rounded, {
+        let x = width.lt(INFINITY).select(x, u.mul_add(high, (1.0 - u) * low));
+        inside_after_rounding(x, low, high, p)
+    });
+    [inside, 1.0 - u, u]
 }
 stage!(Between<P> = between(low, high, word) -> 3);
 
