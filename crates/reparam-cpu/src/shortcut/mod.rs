@@ -25,25 +25,11 @@ pub(crate) fn run(
     input: &Input<'_>,
     output: &mut Output<'_>,
 ) {
-    // These allocate only when they are first needed.
-    let (mut declined, mut arguments, mut results) = (Vec::new(), Vec::new(), Vec::new());
-    let mut finish = |declined: &mut Vec<u16>,
-                      argument: &dyn Fn(usize) -> f64,
-                      set_result: &mut dyn FnMut(usize, f64)| {
-        if declined.is_empty() {
-            return;
-        }
-        arguments.clear();
-        arguments.extend(declined.iter().map(|&position| argument(position.into())));
-        results.resize(arguments.len(), 0.0);
-        let outputs = &mut [Output::F64(&mut results)];
-        block::run(set, program, 0..arguments.len(), &[Input::F64(&arguments)], outputs, None);
-        declined.drain(..).zip(&results).for_each(|(position, &y)| set_result(position.into(), y));
-    };
+    let mut declined = Declined::default();
     if let (Input::F32(x), Output::F32(y), false) = (input, &mut *output, input.is_constant()) {
         for (x, y) in x[range].chunks(BLOCK).zip(y.chunks_mut(BLOCK)) {
-            pass(set, x, y, &mut declined);
-            finish(&mut declined, &|k| x[k].into(), &mut |k, result| y[k] = result as f32);
+            pass(set, x, y, &mut declined.positions);
+            declined.finish(set, program, |k| x[k].into(), |k, result| y[k] = result as f32);
         }
         return;
     }
@@ -55,10 +41,41 @@ pub(crate) fn run(
         let (short_x, short_y) = narrow[..2 * len].split_at_mut(len);
         input.read(start, x);
         short_x.iter_mut().zip(&*x).for_each(|(short, &x)| *short = exactly(x));
-        pass(set, short_x, short_y, &mut declined);
+        pass(set, short_x, short_y, &mut declined.positions);
         y.iter_mut().zip(&*short_y).for_each(|(y, &short)| *y = short.into());
-        finish(&mut declined, &|k| x[k], &mut |k, result| y[k] = result);
+        declined.finish(set, program, |k| x[k], |k, result| y[k] = result);
         output.write_next(start, y);
+    }
+}
+
+/// The elements of a block that are left to the plan. It allocates only once there are some.
+#[derive(Default)]
+struct Declined {
+    positions: Vec<u16>,
+    arguments: Vec<f64>,
+    results: Vec<f64>,
+}
+
+impl Declined {
+    /// Packs them, runs the plan, and puts its results in their places.
+    fn finish(
+        &mut self,
+        set: InstructionSet,
+        program: &Program,
+        argument: impl Fn(usize) -> f64,
+        mut set_result: impl FnMut(usize, f64),
+    ) {
+        let Self { positions, arguments, results } = self;
+        if positions.is_empty() {
+            return;
+        }
+        arguments.clear();
+        arguments.extend(positions.iter().map(|&position| argument(position.into())));
+        results.resize(positions.len(), 0.0);
+        let (inputs, outputs) = (&[Input::F64(arguments)], &mut [Output::F64(results)]);
+        block::run(set, program, 0..positions.len(), inputs, outputs, None);
+        positions.iter().zip(&*results).for_each(|(&position, &y)| set_result(position.into(), y));
+        positions.clear();
     }
 }
 

@@ -108,10 +108,12 @@ fn list_nans<S: ShortVector>(values: &[f32], first: usize, positions: &mut Vec<u
                 for (k, vector) in group.chunks_exact(S::WIDTH).enumerate() {
                     found |= u64::from(S::nans(S::load(vector))) << (k * S::WIDTH);
                 }
-                while found != 0 {
-                    positions.push((first + 64 * number) as u16 + found.trailing_zeros() as u16);
+                let start = (first + 64 * number) as u16;
+                positions.extend((0..found.count_ones()).map(|_| {
+                    let lowest = found.trailing_zeros() as u16;
                     found &= found - 1;
-                }
+                    start + lowest
+                }));
             }
         },
     );
