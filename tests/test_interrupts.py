@@ -7,6 +7,7 @@ import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -163,7 +164,7 @@ def test_many_threads_share_the_functions_and_a_generator():
 
 
 def test_flush_to_zero_changes_no_bit():
-    torch = pytest.importorskip("torch")
+    torch = import_module("torch")
     tiny = [np.full(shape, value) for shape in [(), 9] for value in (1e-310, np.float32(1e-40))]
 
     def results():

@@ -29,6 +29,11 @@ def spoiled(name, at, change):
 
 
 @pytest.mark.parametrize("name", UNARY)
+def test_the_whole_sweep_has_passed_on_these_bits(name):
+    assert records.swept(name), f"run `python -m tools.sweep {name}`"
+
+
+@pytest.mark.parametrize("name", UNARY)
 def test_a_slice_is_within_the_bound(name):
     rng = np.random.default_rng(list(name.encode()))
     anywhere = rng.integers(1 << 32, size=3, dtype=np.uint32).view(np.float32)

@@ -3,7 +3,6 @@
 from math import inf
 
 from reparam import _core
-from reparam._derivatives import formula
 
 UNIT = [0.1, 0.45, 0.6]
 BY_ARGUMENT = {
@@ -26,19 +25,34 @@ def point(name):
     return [BY_ARGUMENT.get(argument, x) for argument in ARGUMENTS[name]]
 
 
+# The arguments that have no derivative. Every other one must have.
+WITHOUT = {
+    "polygamma": "n",
+    "zeta_grad_s": "s",
+    "poisson_logpmf": "k",
+    "binom_logpmf": "k n",
+    "nbinom_logpmf": "k",
+    "gamma_sample_grad": "a x",
+    "vonmises_sample_grad": "kappa x",
+    "beta_sample_grad_a": "a b x",
+    "beta_sample_grad_b": "a b x",
+    **{f"{tail}_grad_a": "a" for tail in ("gammainc", "log_gammainc", "log_gammaincc")},
+    **{
+        f"{tail}_grad_{shape}": "a b"
+        for tail in ("betainc", "log_betainc", "log_betaincc")
+        for shape in "ab"
+    },
+    **{f"is{kind}": "x" for kind in ("posinf", "neginf", "inf", "nan", "finite", "negzero")},
+}
+
+
 def differentiable(name):
     """The numbers of the arguments that have a derivative."""
-    numbers = []
-    for number in range(len(ARGUMENTS[name])):
-        try:
-            formula(name, number)
-        except NotImplementedError:
-            continue
-        numbers.append(number)
-    return numbers
+    without = WITHOUT.get(name, "").split()
+    return [k for k, argument in enumerate(ARGUMENTS[name]) if argument not in without]
 
 
-SMOOTH = [name for name in ARGUMENTS if not name.startswith("is") and differentiable(name)]
+SMOOTH = [name for name in ARGUMENTS if differentiable(name)]
 
 # A function, its arguments, and the limit of its derivative in each (None: not checked).
 EDGES = [

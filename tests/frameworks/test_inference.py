@@ -65,7 +65,7 @@ def test_every_law_works_in_a_pyro_plate(pyro):
     ],
 )
 def test_numpyro_laws(name, parameters, reference, x64):
-    jax, law = import_module("jax"), getattr(pytest.importorskip("reparam.numpyro"), name)
+    jax, law = import_module("jax"), getattr(import_module("reparam.numpyro"), name)
     x, whole = reference.ppf([0.1, 0.5, 0.9]), name == "NegativeBinomial"
 
     @jax.jit
@@ -84,7 +84,7 @@ def test_numpyro_laws(name, parameters, reference, x64):
 
 def test_numpyro_nuts_reaches_a_posterior_through_the_incomplete_beta():
     """P(Beta(a, 1) <= x) is x^a, so a gamma prior on a is conjugate."""
-    laws, numpyro = pytest.importorskip("reparam.numpyro"), import_module("numpyro")
+    laws, numpyro = import_module("reparam.numpyro"), import_module("numpyro")
 
     def model():
         a = numpyro.sample("a", laws.Gamma(3.0, 1.0))
@@ -98,7 +98,6 @@ def test_numpyro_nuts_reaches_a_posterior_through_the_incomplete_beta():
 
 
 def test_the_torch_survival_example_matches_the_numpy_one():
-    pytest.importorskip("torch")
     expected = censored_survival.fit(censored_survival.RELAPSED, censored_survival.CENSORED)
     law = import_module("examples.torch_survival").fit()
     assert [law.concentration.item(), 1 / law.rate.item()] == pytest.approx(expected, rel=1e-4)

@@ -1,16 +1,15 @@
 from functools import partial
 
+import jax
+import jax.numpy as jnp
 import numpy as np
 import pytest
+import reparam.jax as rj
+from jax.test_util import check_grads
 from reparam import special
 from reparam.random import default_rng
 
 from .points import ARGUMENTS, EDGES, SMOOTH, differentiable, point
-
-jax = pytest.importorskip("jax")
-jnp = pytest.importorskip("jax.numpy")
-rj = pytest.importorskip("reparam.jax")
-check_grads = pytest.importorskip("jax.test_util").check_grads
 
 SHAPES = np.array([0.25, 1.0, 30.0])
 # Our name, the NumPy generator's, and the parameters.

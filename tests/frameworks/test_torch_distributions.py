@@ -2,11 +2,11 @@ from math import inf
 
 import numpy as np
 import pytest
+import reparam.torch.distributions as rd
+import torch
 from scipy import special, stats
+from torch.utils.checkpoint import checkpoint
 
-torch = pytest.importorskip("torch")
-rd = pytest.importorskip("reparam.torch.distributions")
-checkpoint = pytest.importorskip("torch.utils.checkpoint").checkpoint
 # PyTorch's own tracing and opcheck warn.
 pytestmark = pytest.mark.filterwarnings(
     "ignore::DeprecationWarning", "ignore::FutureWarning", "ignore:The .grad attribute"

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+import reparam.torch as rt
+import torch
 from reparam import special
 
-from .points import ARGUMENTS, EDGES, SMOOTH, differentiable, point
+from .points import ARGUMENTS, EDGES, SMOOTH, WITHOUT, differentiable, point
 
-torch = pytest.importorskip("torch")
-rt = pytest.importorskip("reparam.torch")
 # PyTorch's own tracing and opcheck warn.
 pytestmark = pytest.mark.filterwarnings(
     "ignore::DeprecationWarning", "ignore::FutureWarning", "ignore:The .grad attribute"
@@ -22,7 +22,6 @@ def leaves(name):
 @pytest.mark.parametrize("name", ARGUMENTS)
 @pytest.mark.parametrize("dtype", ["float64", "float32", "float16", "bfloat16"])
 def test_values_have_the_ufuncs_bits(name, dtype):
-    pytest.importorskip("ml_dtypes")
     tensors = [torch.tensor(x, dtype=getattr(torch, dtype)) for x in point(name)]
     expected = getattr(special, name)(*(x.double().numpy().astype(dtype) for x in tensors))
     got = getattr(rt, name)(*tensors)
@@ -103,6 +102,26 @@ def test_compile_and_autocast():
     with torch.autocast("cpu"):
         (rough,) = torch.autograd.grad(loss(a, x), a)
     assert torch.allclose(rough, expected, atol=0.05)
+
+
+def test_inductor_compiles_functions_and_laws():
+    def loss(a, x):
+        law = rt.distributions.Gamma(a, 2.0, validate_args=False)
+        return (rt.log_gammaincc(a, x) * x).sum() + law.log_prob(x).sum()
+
+    a, x = torch.tensor([0.5, 3.0], requires_grad=True), torch.rand(3, 2) + 0.1
+    got, expected = torch.compile(loss, fullgraph=True)(a, x), loss(a, x)
+    assert torch.allclose(got, expected)
+    assert torch.allclose(*(torch.autograd.grad(y, a)[0] for y in (got, expected)))
+
+
+@pytest.mark.parametrize("name", [name for name in WITHOUT if not name.startswith("is")])
+def test_a_missing_derivative_raises(name):
+    for missing in WITHOUT[name].split():
+        pairs = zip(ARGUMENTS[name], point(name))
+        tensors = [torch.tensor(x, requires_grad=argument == missing) for argument, x in pairs]
+        with pytest.raises(NotImplementedError, match=f"{name} in {missing}"):
+            getattr(rt, name)(*tensors).sum().backward()
 
 
 def test_errors():

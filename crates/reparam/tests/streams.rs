@@ -1,6 +1,6 @@
 //! Known answers for every sampler. A released stream changes only to correct a wrong distribution.
 
-use reparam::catalogue::{Input, Output, Precision, Request, Sampler};
+use reparam::catalogue::{Input, Output, ParameterRule, Precision, Request, Sampler};
 use reparam::random::Shard;
 use reparam::{Executor, Generator};
 
@@ -41,19 +41,53 @@ const STREAMS: &[(&str, &[f64], u64)] = &[
     ("multinomial", &[100.0, 0.2], 0xa235719ae8bea220),
 ];
 
-fn digest(sampler: &Sampler, values: &[f64]) -> u64 {
+/// For a continuous sampler, the digests of: `f32` draws, then `f64` and `f32` draws with gradients.
+#[rustfmt::skip]
+const VARIANTS: &[(&str, &[f64], [u64; 3])] = &[
+    ("random", &[], [0x90ad6ec7a8d7e26d, 0xb312a7ff8808278e, 0x90ad6ec7a8d7e26d]),
+    ("uniform", &[-2.0, 6.0], [0x5b97d724bce119c3, 0x15091f87d5f72e8c, 0x86a925e50ecf6115]),
+    ("standard_normal", &[], [0x3cb068a1253d05b2, 0x79e1dc17d0bfc57d, 0x3cb068a1253d05b2]),
+    ("normal", &[3.0, 0.5], [0xde87f1f8f12a4b5a, 0x255abb33dd871d18, 0xd74e818066b1d9b6]),
+    ("standard_gamma", &[0.3], [0x59f1434d27626499, 0x52251c8952fcad5a, 0x9e000a1023cd71f3]),
+    ("standard_gamma", &[2.5], [0x3643b3dccf6164de, 0xcbec67cada1cc69b, 0xeab4a91c134d648b]),
+    ("standard_gamma", &[1000000000000000.0], [0x195df7831c59a371, 0x85810b0008b3579c, 0x95080198d17961e4]),
+    ("gamma", &[0.01, 7.0], [0xc5e07b84436001ed, 0x282d68b41c2b1fdb, 0xd9468d1c560422a4]),
+    ("loggamma", &[0.001], [0x2f28bfef556bdf55, 0x8842f4d93667051f, 0x9d10e5581d99e5ce]),
+    ("standard_exponential", &[], [0x507671c39a16711b, 0x14e55faeb1311468, 0x507671c39a16711b]),
+    ("exponential", &[4.0], [0x330302bd924c604c, 0xf764e8b69ffd8f8a, 0x821228d9b7c3ec1e]),
+    ("standard_cauchy", &[], [0xfd507347efb42ed7, 0x8a44ac583ca3a534, 0xfd507347efb42ed7]),
+    ("lognormal", &[0.5, 2.0], [0xad0c73615f885fd4, 0x4f48eeb303f6a9ed, 0x9a6af9eb260b2004]),
+    ("chisquare", &[3.0], [0x526485a614f718d4, 0x164bdd67df287f79, 0x3fcee25b63571065]),
+    ("standard_t", &[0.5], [0xd80eda7b4aad9b86, 0xa76eda4c4fa66ecf, 0x26540db8318cad00]),
+    ("standard_t", &[5.0], [0xaca8c280ba7ec4b3, 0x10ba78a1d85f08bf, 0x64f66dbeba468f85]),
+    ("beta", &[0.2, 3.0], [0x3058e85489acb667, 0x41a02fafd846d05f, 0x2f7cbcf08461e26c]),
+    ("beta", &[2.0, 5.0], [0xf8b23dae4346ac32, 0x8216a6282a6cf237, 0xca78c5b9f5055ae3]),
+    ("logitbeta", &[0.01, 3.0], [0x783ed3de1dd9387c, 0x3fb411aa46266bd0, 0xc867094269ceb526]),
+    ("vonmises", &[3.0, 4.0], [0xa9aa8410ea60e5ae, 0x5d9018804f2826a3, 0x1f2240403dbdc60d]),
+    ("truncnorm", &[-1.0, 2.0], [0x781d2aa58de8fa72, 0x8c71f2ae5729b7da, 0x54a303ce22262ad5]),
+    ("truncnorm", &[2.0, 2.5], [0x2d861f93600ce7ec, 0x13b9ecb142492b6a, 0xa63cdabcefa967e9]),
+    ("truncnorm", &[f64::NEG_INFINITY, -9.0], [0x53edadec232f8970, 0x24a709b3e6c9bc5a, 0xd219cdd8efb5ff9c]),
+    ("dirichlet", &[0.2], [0x7f16ce596384b36c, 0x55e2c50979469a86, 0x0740861bec23a9a1]),
+    ("logdirichlet", &[0.001], [0xd174aeacf6e87b2b, 0xa7f1e7f252b4d0ff, 0x00a210b88a1ecb07]),
+];
+
+fn digest(name: &str, values: &[f64], precision: Precision, grad: bool) -> u64 {
+    let sampler = Sampler::named(name).unwrap();
     let width = if sampler.draws_rows() { 5 } else { 1 };
     let shard = Shard::range((1 << 32) - 9000, 20_000).unwrap().of_rows(width).unwrap();
-    let pairs = values.iter().zip(sampler.parameters());
-    let values: Vec<_> =
-        pairs.map(|(&x, rule)| if rule.count { f64::from_bits(x as u64) } else { x }).collect();
-    let parameters: Vec<_> = values.chunks(1).map(Input::F64).collect();
-    let request = Request { precision: Precision::Double, shard: &shard, parameters: &parameters };
-    let (key, mut draws) = (|| Generator::new(2026).next_key(), vec![0.0; shard.len()]);
-    sampler
-        .draw(Executor::current().unwrap(), key, request, &mut [Output::F64(&mut draws)])
-        .unwrap();
-    draws.iter().fold(0, |hash: u64, x| {
+    let counts: Vec<_> = values.iter().map(|&x| x as i64).collect();
+    let input = |(k, rule): (usize, &ParameterRule)| match rule.count {
+        true => Input::Count(&counts[k..=k]),
+        false => Input::F64(&values[k..=k]),
+    };
+    let parameters: Vec<_> = sampler.parameters().iter().enumerate().map(input).collect();
+    let request = Request { precision, shard: &shard, parameters: &parameters };
+    let mut results = vec![0.0; shard.len() * if grad { 1 + values.len() } else { 1 }];
+    let mut outputs: Vec<_> = results.chunks_mut(shard.len()).map(Output::F64).collect();
+    let key = || Generator::new(2026).next_key();
+    sampler.draw(Executor::current().unwrap(), key, request, &mut outputs).unwrap();
+    results.iter().fold(0, |hash: u64, &x| {
+        let x = if precision == Precision::Single { f64::from(x as f32) } else { x };
         (hash.rotate_left(5) ^ x.to_bits()).wrapping_mul(0x9E37_79B9_7F4A_7C15)
     })
 }
@@ -61,11 +95,19 @@ fn digest(sampler: &Sampler, values: &[f64]) -> u64 {
 #[test]
 fn every_stream_is_as_released() {
     for &(name, parameters, expected) in STREAMS {
-        assert_eq!(
-            digest(Sampler::named(name).unwrap(), parameters),
-            expected,
-            "{name}{parameters:?}"
-        );
+        let found = digest(name, parameters, Precision::Double, false);
+        assert_eq!(found, expected, "{name}{parameters:?}");
     }
     assert!(Sampler::all().all(|sampler| STREAMS.iter().any(|row| row.0 == sampler.name())));
+}
+
+#[test]
+fn f32_draws_and_all_gradients_are_as_released() {
+    let forms = [(Precision::Single, false), (Precision::Double, true), (Precision::Single, true)];
+    for &(name, parameters, expected) in VARIANTS {
+        let found = forms.map(|(precision, grad)| digest(name, parameters, precision, grad));
+        assert_eq!(found, expected, "{name}{parameters:?}");
+    }
+    let mut continuous = Sampler::all().filter(|sampler| !sampler.draws_counts());
+    assert!(continuous.all(|sampler| VARIANTS.iter().any(|row| row.0 == sampler.name())));
 }
