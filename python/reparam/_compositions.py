@@ -31,7 +31,7 @@ class Chance(NamedTuple):
     log_small: Array | None
 
 
-class Laws:
+class Formulas:
     """The formulas over one framework's array module `xp` and our functions for it."""
 
     def __init__(self, xp: Any, functions: Mapping[str, Callable[..., Array]]) -> None:

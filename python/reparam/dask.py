@@ -15,7 +15,7 @@ except ImportError as error:
 from . import random
 from ._arguments import Extents, Placement, Shape, placement
 from ._core import State
-from ._laws import LAWS, Law
+from ._sampler_info import SAMPLERS, SamplerInfo
 from ._samplers import Samplers, Size
 from ._seed import Seed
 
@@ -47,17 +47,17 @@ class Generator(Samplers):
     ) -> Any:
         if out is not None:
             raise TypeError("a lazy generator cannot fill out")
-        law = LAWS[name]
+        sampler = SAMPLERS[name]
         parameters: list[Any] = [
-            value if isinstance(value, da.Array) else law.read(number, value)
+            value if isinstance(value, da.Array) else sampler.read(number, value)
             for number, value in enumerate(values)
         ]
         shapes = [np.shape(parameter) for parameter in parameters]
         if any(math.isnan(length) for shape in shapes for length in shape):
             raise ValueError("a parameter's chunk sizes are unknown: call compute_chunk_sizes()")
-        shape, count = law.shape(shapes, size, None), law.results(grad)
-        dtype = law.dtype(None if dtype is None else str(np.dtype(dtype)))
-        axes = len(shape) - law.rows
+        shape, count = sampler.shape(shapes, size, None), sampler.results(grad)
+        dtype = sampler.dtype(None if dtype is None else str(np.dtype(dtype)))
+        axes = len(shape) - sampler.rows
         where = _place(shape[:axes], placement(offset, within))
         lazy = [parameter for parameter in parameters if isinstance(parameter, da.Array)]
         if not lazy:
@@ -65,7 +65,7 @@ class Generator(Samplers):
         if chunks is None:
             chunks = next((x.chunks for x in lazy if x.shape == shape), "auto")
         grid = _chunks(chunks, shape, axes, dtype)
-        blocks = [_blocks(law, number, value, grid) for number, value in enumerate(parameters)]
+        blocks = [_blocks(sampler, number, value, grid) for number, value in enumerate(parameters)]
 
         call = self._state.take_call().to_bytes()
         token = tokenize(name, call, where, dtype, grid, count, *blocks)
@@ -107,12 +107,12 @@ def _chunks(chunks: Any, shape: Extents, axes: int, dtype: str) -> tuple[Extents
     return da.core.normalize_chunks(chunks, shape, dtype=dtype)
 
 
-def _blocks(law: Law, number: int, value: Any, grid: tuple[Extents, ...]) -> Any:
+def _blocks(sampler: SamplerInfo, number: int, value: Any, grid: tuple[Extents, ...]) -> Any:
     """A number, or a Dask array with all the draws' axes, in their chunks or broadcast."""
     if not isinstance(value, da.Array | np.ndarray):
         return value
     array = da.asarray(value)
-    if law.rows and law.counts[number]:
+    if sampler.rows and sampler.counts[number]:
         array = array[..., None]
     array = array[(None,) * (len(grid) - array.ndim)]
     array = array.rechunk([(1,) if n == 1 else lengths for n, lengths in zip(array.shape, grid)])
@@ -124,11 +124,13 @@ def _blocks(law: Law, number: int, value: Any, grid: tuple[Extents, ...]) -> Any
 def _draw_block(*values: Any, job: tuple[Any, ...], block_id: Extents = ()) -> Any:
     """One chunk's draws and gradients, along a new first axis. It depends on nothing else."""
     name, call, (start, whole, shift), starts, count, dtype = job
-    law = LAWS[name]
+    sampler = SAMPLERS[name]
     spans = [edges[k : k + 2] for edges, k in zip(starts, block_id[1:])]
     results = np.empty((count, *(end - first for first, end in spans)), dtype)
     parameters = [
-        law.read(k, value[..., 0] if law.rows and law.counts[k] and np.ndim(value) else value)
+        sampler.read(
+            k, value[..., 0] if sampler.rows and sampler.counts[k] and np.ndim(value) else value
+        )
         for k, value in enumerate(values)
     ]
     offset = tuple(at + first for at, (first, _) in zip(start, spans))

@@ -17,13 +17,13 @@ from jax.typing import ArrayLike
 from numpyro.distributions import constraints
 from numpyro.distributions.util import promote_shapes, validate_sample
 
-from ._compositions import CDF, LOG_CDF, LOG_SURVIVAL, Chance, Laws, Tail
+from ._compositions import CDF, LOG_CDF, LOG_SURVIVAL, Chance, Formulas, Tail
 from .jax import random
 from .jax._functions import FUNCTIONS
 
 __all__ = ["Beta", "Gamma", "NegativeBinomial", "StudentT"]
 
-_laws = Laws(jnp, FUNCTIONS)
+_formulas = Formulas(jnp, FUNCTIONS)
 
 
 def _floats(*values: Any) -> list[Array]:
@@ -57,13 +57,13 @@ class Gamma(_Tails, theirs.Gamma):
 
     @validate_sample
     def log_prob(self, value: ArrayLike) -> Array:
-        return _laws.gamma_log_prob(*_floats(self.concentration, self.rate, value))
+        return _formulas.gamma_log_prob(*_floats(self.concentration, self.rate, value))
 
     def _tail(self, value: ArrayLike, tail: Tail) -> Array:
-        return _laws.gamma_tail(*_floats(self.concentration, self.rate, value), tail=tail)
+        return _formulas.gamma_tail(*_floats(self.concentration, self.rate, value), tail=tail)
 
     def icdf(self, q: ArrayLike) -> Array:
-        return _laws.gamma_icdf(*_floats(self.concentration, self.rate, q))
+        return _formulas.gamma_icdf(*_floats(self.concentration, self.rate, q))
 
 
 class Beta(_Tails, theirs.Beta):
@@ -76,14 +76,14 @@ class Beta(_Tails, theirs.Beta):
 
     @validate_sample
     def log_prob(self, value: ArrayLike) -> Array:
-        return _laws.f.beta_logpdf(value, self.concentration1, self.concentration0)
+        return _formulas.f.beta_logpdf(value, self.concentration1, self.concentration0)
 
     def _tail(self, value: ArrayLike, tail: Tail) -> Array:
         a, b, x = _floats(self.concentration1, self.concentration0, value)
-        return _laws.beta_tail(a, b, _laws.from_probs(x), tail)
+        return _formulas.beta_tail(a, b, _formulas.from_probs(x), tail)
 
     def icdf(self, q: ArrayLike) -> Array:
-        return _laws.f.betaincinv(self.concentration1, self.concentration0, q)
+        return _formulas.f.betaincinv(self.concentration1, self.concentration0, q)
 
 
 class StudentT(_Tails, theirs.StudentT):
@@ -95,13 +95,13 @@ class StudentT(_Tails, theirs.StudentT):
     @validate_sample
     def log_prob(self, value: ArrayLike) -> Array:
         df, loc, scale, x = _floats(self.df, self.loc, self.scale, value)
-        return _laws.student_log_prob(df, (x - loc) / scale) - jnp.log(scale)
+        return _formulas.student_log_prob(df, (x - loc) / scale) - jnp.log(scale)
 
     def _tail(self, value: ArrayLike, tail: Tail) -> Array:
-        return _laws.student_tail(*_floats(self.df, self.loc, self.scale, value), tail=tail)
+        return _formulas.student_tail(*_floats(self.df, self.loc, self.scale, value), tail=tail)
 
     def icdf(self, q: ArrayLike) -> Array:
-        return _laws.student_icdf(*_floats(self.df, self.loc, self.scale, q))
+        return _formulas.student_icdf(*_floats(self.df, self.loc, self.scale, q))
 
 
 class NegativeBinomial(_Tails, theirs.Distribution):
@@ -145,11 +145,11 @@ class NegativeBinomial(_Tails, theirs.Distribution):
 
     def _operands(self, value: ArrayLike) -> tuple[Array, Chance, Array]:
         r, logits, k = _floats(self.total_count, self.logits, value)
-        return r, _laws.from_logits(logits), k
+        return r, _formulas.from_logits(logits), k
 
     @validate_sample
     def log_prob(self, value: ArrayLike) -> Array:
-        return _laws.negative_binomial_log_prob(*self._operands(value))
+        return _formulas.negative_binomial_log_prob(*self._operands(value))
 
     def _tail(self, value: ArrayLike, tail: Tail) -> Array:
-        return _laws.negative_binomial_tail(*self._operands(value), tail)
+        return _formulas.negative_binomial_tail(*self._operands(value), tail)

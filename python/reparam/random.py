@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import Shape, placement
-from ._laws import LAWS
+from ._sampler_info import SAMPLERS
 from ._samplers import Samplers, Size
 from ._seed import Seed
 from ._vjp import DirichletVJP
@@ -61,14 +61,14 @@ class Generator(Samplers):
             result = self._state.draw_plain(name, values, size, dtype, grad, offset)
             if result is not None:
                 return result
-        law = LAWS[name]
-        parameters = [law.read(number, value, lazy=True) for number, value in enumerate(values)]
-        count = law.results(grad)
+        sampler = SAMPLERS[name]
+        parameters = [sampler.read(number, value, lazy=True) for number, value in enumerate(values)]
+        count = sampler.results(grad)
         given = [] if out is None else _arrays_of(out, count)
         shapes = [getattr(parameter, "shape", ()) for parameter in parameters]
-        shape = law.shape(shapes, size, given[0].shape if given else None)
+        shape = sampler.shape(shapes, size, given[0].shape if given else None)
         dtype = given[0].dtype if dtype is None and given else dtype
-        dtype = law.dtype(None if dtype is None else _name_of(np.dtype(dtype)))
+        dtype = sampler.dtype(None if dtype is None else _name_of(np.dtype(dtype)))
         if given:
             _check_outputs(given, shape, dtype)
             for (k, value), array in product(enumerate(parameters), given):

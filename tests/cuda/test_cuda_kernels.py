@@ -6,14 +6,14 @@ from itertools import product
 
 import pytest
 from reparam import _core
-from reparam._laws import LAWS
+from reparam._sampler_info import SAMPLERS
 from reparam.cuda import CudaError, _check, _nvrtc
 
 from tools.reference import REFERENCES
 from tools.reference.exact import arguments
 from tools.reference.inputs import Inputs
 
-ENTRIES = [(name, False) for name in _check.FUNCTIONS] + [(name, True) for name in LAWS]
+ENTRIES = [(name, False) for name in _check.FUNCTIONS] + [(name, True) for name in SAMPLERS]
 
 
 def on_every_core(job, items):
@@ -75,4 +75,4 @@ def test_every_function_has_the_bits_of_the_cpu(driver):
 
 
 def test_every_sampler_has_the_bits_of_the_cpu(driver):
-    assert not on_every_core(lambda name: _check.check_sampler(name, count=2000), LAWS)
+    assert not on_every_core(lambda name: _check.check_sampler(name, count=2000), SAMPLERS)

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use tempfile::{Builder, NamedTempFile, TempPath};
 
-use crate::stream::catch_interrupts;
+use crate::chunks::catch_interrupts;
 
 /// What becomes of an open file when it is finished. If it never is, the path stays as it was.
 pub enum Destination {

@@ -7,10 +7,10 @@ use reparam::Executor;
 use reparam::catalogue::{Function, Output};
 
 use crate::arguments::{Eval, unknown};
+use crate::chunks::in_chunks;
 use crate::dtype::Dtype;
 use crate::npy::NpyFile;
 use crate::operand::{Form, Operand, Operands};
-use crate::stream::in_chunks;
 
 pub fn run(command: &Eval) -> Result<()> {
     let function = Function::named(&command.name)

@@ -1,6 +1,7 @@
 //! The `reparam` command.
 
 mod arguments;
+mod chunks;
 mod destination;
 mod dtype;
 mod emit;
@@ -9,7 +10,6 @@ mod info;
 mod npy;
 mod operand;
 mod sample;
-mod stream;
 mod summary;
 
 use std::io::{ErrorKind, Write};
@@ -29,7 +29,7 @@ fn main() -> ExitCode {
     if error.downcast_ref::<std::io::Error>().is_some_and(|io| io.kind() == ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    fail(&format!("{error:#}"), if error.is::<stream::Interrupted>() { 130 } else { 1 })
+    fail(&format!("{error:#}"), if error.is::<chunks::Interrupted>() { 130 } else { 1 })
 }
 
 /// Prints the message on one line, without the control characters of any name or file in it.

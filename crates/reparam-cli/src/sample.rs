@@ -8,10 +8,10 @@ use reparam::random::Shard;
 use reparam::{Error, Executor, Generator};
 
 use crate::arguments::{Sample, unknown};
+use crate::chunks::in_chunks;
 use crate::dtype::Dtype;
 use crate::npy::NpyFile;
 use crate::operand::{Form, Operand, Operands};
-use crate::stream::in_chunks;
 use crate::summary::Summary;
 
 pub fn run(command: &Sample) -> Result<()> {

@@ -2,7 +2,7 @@
 //!
 //! | Counter word | Holds |
 //! |---|---|
-//! | 0 | the tag: attempt (20 bits), stream (8), block (4) |
+//! | 0 | the tag: attempt (20 bits), variate (8), part (4) |
 //! | 1 | the element's index, low half |
 //! | 2 | the call's spare bits |
 //! | 3 | the element's index, high half |
@@ -21,8 +21,8 @@ const ROUNDS: usize = 10;
 
 /// Where the attempt sits in the tag.
 pub const ATTEMPT_SHIFT: u32 = 12;
-/// The block number of [`Engine::word`].
-pub const SHARED_BLOCK: u8 = 15;
+/// The part number of [`Engine::word`].
+pub const SHARED_PART: u8 = 15;
 
 /// The 96 bits that tell one call of a sampler from all others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,18 +35,18 @@ pub struct Key {
 
 /// Counter word 0.
 #[inline(always)]
-pub fn tag(attempt: u32, stream: u8, block: u8) -> u64 {
-    u64::from(attempt << ATTEMPT_SHIFT | u32::from(stream) << 4 | u32::from(block))
+pub fn tag(attempt: u32, variate: u8, part: u8) -> u64 {
+    u64::from(attempt << ATTEMPT_SHIFT | u32::from(variate) << 4 | u32::from(part))
 }
 
-/// 32-bit words, one for each of several blocks.
-pub trait Words: Copy + BitXor<Output = Self> {
+/// What a round works on: 32-bit words, one for each of several counters.
+pub trait Round: Copy + BitXor<Output = Self> {
     /// The low and the high halves of the products with `factor`.
     fn products(self, factor: u32) -> [Self; 2];
 }
 
 /// The low half of each lane. The high half fills with rubbish, which `times` ignores.
-impl<L: Lanes> Words for Bits<L> {
+impl<L: Lanes> Round for Bits<L> {
     #[inline(always)]
     fn products(self, factor: u32) -> [Self; 2] {
         let product = self.times(factor);
@@ -58,7 +58,7 @@ impl<L: Lanes> Words for Bits<L> {
 #[derive(Clone, Copy)]
 pub struct Philox<W>([[W; 2]; ROUNDS]);
 
-impl<W: Words> Philox<W> {
+impl<W: Round> Philox<W> {
     /// Expands a key. `words` makes words of the low half of each lane.
     #[inline(always)]
     pub fn new<L: Lanes>(key: Bits<L>, words: impl Fn(Bits<L>) -> W) -> Self {
@@ -91,17 +91,17 @@ impl<W: Words> Philox<W> {
 
 /// The 128 bits of one element, from bit patterns. Words are joined in pairs, low half first.
 #[inline(always)]
-fn block<L: Lanes>(key: Real<L>, spare: Real<L>, tag: Real<L>, element: Real<L>) -> [Real<L>; 2] {
+fn words<L: Lanes>(key: Real<L>, spare: Real<L>, tag: Real<L>, element: Real<L>) -> [Real<L>; 2] {
     let counter = [tag.bits(), element.bits(), spare.bits(), element.bits() >> 32];
     let [a, b, c, d] = Philox::new(key.bits(), identity).encrypt(counter);
     [((a & 0xFFFF_FFFF) | (b << 32)).as_real(), ((c & 0xFFFF_FFFF) | (d << 32)).as_real()]
 }
-stage!(pub Block = block(key, spare, tag, element) -> 2);
+stage!(pub Words = words(key, spare, tag, element) -> 2);
 
-/// Elements `2k` and `2k + 1` get the two halves of block `k`.
+/// Elements `2k` and `2k + 1` get the two halves of the words of counter `k`.
 #[inline(always)]
-fn shared_block<L: Lanes>(key: Real<L>, spare: Real<L>, tag: Real<L>, element: Real<L>) -> Real<L> {
-    let [even, odd] = block(key, spare, tag, (element.bits() >> 1).as_real());
+fn shared_word<L: Lanes>(key: Real<L>, spare: Real<L>, tag: Real<L>, element: Real<L>) -> Real<L> {
+    let [even, odd] = words(key, spare, tag, (element.bits() >> 1).as_real());
     element.bits().bit(0).select(odd, even)
 }
-stage!(pub SharedBlock = shared_block(key, spare, tag, element) -> 1);
+stage!(pub SharedWord = shared_word(key, spare, tag, element) -> 1);

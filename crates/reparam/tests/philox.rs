@@ -1,6 +1,6 @@
 //! Philox4x32-10 against the answers that its authors published with Random123.
 
-use reparam_kernels::philox::Block;
+use reparam_kernels::philox::Words;
 
 fn philox(counter: [u32; 4], key: [u32; 2]) -> [u32; 4] {
     let join = |low: u32, high: u32| f64::from_bits(u64::from(high) << 32 | u64::from(low));
@@ -10,7 +10,7 @@ fn philox(counter: [u32; 4], key: [u32; 2]) -> [u32; 4] {
         join(counter[0], 0),
         join(counter[1], counter[3]),
     ];
-    let [first, second] = reparam_cpu::evaluate::<Block, 4, 2>(inputs).map(f64::to_bits);
+    let [first, second] = reparam_cpu::evaluate::<Words, 4, 2>(inputs).map(f64::to_bits);
     [first as u32, (first >> 32) as u32, second as u32, (second >> 32) as u32]
 }
 

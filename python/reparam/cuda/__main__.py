@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from .._laws import LAWS
+from .._sampler_info import SAMPLERS
 from . import CudaError, _bench, _check, devices
 
 
@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Returns 0 for success, 1 if a result differs, and 2 if the GPU cannot be used."""
     parser = _parser()
     options = parser.parse_args(arguments)
-    if unknown := set(options.names) - _check.FUNCTIONS.keys() - LAWS.keys():
+    if unknown := set(options.names) - _check.FUNCTIONS.keys() - SAMPLERS.keys():
         parser.error(f"no function or sampler is named {', '.join(sorted(unknown))}")
     if options.size < 1:
         parser.error("--size must be positive")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core, cuda, random, special
-from .._laws import LAWS
+from .._sampler_info import SAMPLERS
 from ._array import DeviceArray
 from ._functions import COMPLEX
 
@@ -44,9 +44,9 @@ def function_arguments(arity: int, dtype: Any, count: int) -> list[Array]:
 @cache
 def sampler_parameters(name: str) -> tuple[list[Array], list[Array]]:
     """Columns of ordinary and special parameters: those that the CPU takes, then the rest."""
-    law, reals = LAWS[name], np.concatenate([_ORDINARY, _SPECIAL])
-    pools = [_COUNTS if count else reals for count in law.counts]
-    if law.rows:
+    sampler, reals = SAMPLERS[name], np.concatenate([_ORDINARY, _SPECIAL])
+    pools = [_COUNTS if count else reals for count in sampler.counts]
+    if sampler.rows:
         rows = np.random.default_rng(0).choice(reals, (300, 5))
         pools[-1] = np.concatenate(
             [rows, abs(rows), np.fmod(abs(rows[np.isfinite(rows).all(1)]), 0.3)]
@@ -94,7 +94,7 @@ def check_function(name: str, count: int, device: int = 0) -> Iterator[str]:
 
 
 def check_sampler(name: str, count: int, device: int = 0) -> Iterator[str]:
-    law, (valid, invalid) = LAWS[name], sampler_parameters(name)
+    sampler, (valid, invalid) = SAMPLERS[name], sampler_parameters(name)
     size = max([10 * count, *map(len, valid)])
     upload = partial(DeviceArray.from_numpy, device=device)
     columns = [column[np.arange(size) % len(column)] for column in valid]
@@ -102,7 +102,7 @@ def check_sampler(name: str, count: int, device: int = 0) -> Iterator[str]:
     on_gpu = getattr(cuda.default_rng(1, device=device), name)
     on_cpu = getattr(random.default_rng(1), name)
     forms = [{"dtype": dtype, "grad": grad} for dtype, grad in product(DTYPES, (False, True))]
-    for form in [{}] if law.discrete else forms:
+    for form in [{}] if sampler.discrete else forms:
         # The elements straddle index 2^32.
         options = {"size": size, "offset": 2**32 - size // 2, **form}
         got, wanted = on_gpu(*on_device, **options), on_cpu(*columns, **options)
@@ -112,7 +112,7 @@ def check_sampler(name: str, count: int, device: int = 0) -> Iterator[str]:
     if invalid:
         on_device = list(map(upload, invalid))
         draws = on_gpu(*on_device, validate=False).to_numpy()
-        if not (draws == -1 if law.discrete else np.isnan(draws)).all():
+        if not (draws == -1 if sampler.discrete else np.isnan(draws)).all():
             yield "validate=False gives a draw for a bad parameter"
         got, wanted = _refusal(on_gpu, on_device), _refusal(on_cpu, invalid)
         if got != wanted:
@@ -130,7 +130,7 @@ def _refusal(draw: Any, parameters: Sequence[Any]) -> str | None:
 def run(names: Sequence[str], count: int, device: int) -> bool:
     """Prints a line for each entry, and returns whether all agree."""
     entries = [("function", name, check_function) for name in FUNCTIONS]
-    entries += [("sampler", name, check_sampler) for name in LAWS]
+    entries += [("sampler", name, check_sampler) for name in SAMPLERS]
     entries = [entry for entry in entries if not names or entry[1] in names]
     failures = 0
     for kind, name, check in entries:

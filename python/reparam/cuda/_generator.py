@@ -3,7 +3,7 @@
 from typing import Any
 
 from .._arguments import Shape, extents, placement
-from .._laws import LAWS
+from .._sampler_info import SAMPLERS
 from .._samplers import Samplers, Size
 from .._seed import Seed
 from ._call import call_on, check_outputs, locate, shape_of
@@ -60,8 +60,8 @@ class Generator(Samplers):
         within: Shape | None = None,
         validate: bool | None = None,
     ) -> Any:
-        law = LAWS[name]
-        names, count = law.parameters, law.results(grad)
+        sampler = SAMPLERS[name]
+        names, count = sampler.parameters, sampler.results(grad)
         given = [] if out is None else list(out) if isinstance(out, tuple) else [out]
         if out is not None and len(given) not in (1, count):
             raise TypeError(f"out must be an array, or a tuple of {count}")
@@ -70,13 +70,13 @@ class Generator(Samplers):
             library = library_named(self._library)
             place = library, library.current_device() if self._device is None else self._device
         with call_on(*place) as call:
-            parameters = list(map(call.read, names, values, law.counts))
+            parameters = list(map(call.read, names, values, sampler.counts))
             outputs = list(map(call.write, given))
-            shape = law.shape(
+            shape = sampler.shape(
                 list(map(shape_of, parameters)), size, outputs[0].shape if given else None
             )
             dtype = outputs[0].dtype if dtype is None and given else dtype
-            dtype = law.dtype(None if dtype is None else name_of(dtype))
+            dtype = sampler.dtype(None if dtype is None else name_of(dtype))
             check_outputs(outputs, shape, dtype)
             parameters = [call.apart(parameter, outputs) for parameter in parameters]
             fresh = [call.empty(shape, dtype) for _ in range(count - len(given))]

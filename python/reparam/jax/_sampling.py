@@ -12,7 +12,7 @@ import numpy as np
 from jax import Array
 from jax.custom_derivatives import SymbolicZero
 
-from .._laws import LAWS
+from .._sampler_info import SAMPLERS
 from ..random import default_rng
 from . import _ffi
 
@@ -75,7 +75,7 @@ _pathwise.defjvp(_jvp, symbolic_zeros=True)
 @partial(jax.jit, static_argnums=0)
 def _apply(request: Request, key: Array, *parameters: Array) -> tuple[Array, Array]:
     """The draws, and whether any has a bad parameter."""
-    if LAWS[request[0]].discrete:
+    if SAMPLERS[request[0]].discrete:
         x = _draws(request, key, *jax.lax.stop_gradient(parameters))
         return x, ~jnp.all(x >= 0)
     x = _pathwise(request, key, *parameters)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-from .._laws import LAWS
+from .._sampler_info import SAMPLERS
 from . import _operators
 from ._functions import is_differentiated
 
@@ -39,7 +39,7 @@ def _centred(x: Tensor, vector: Tensor) -> Tensor:
 
 def _push(name: str, x: Tensor, moved: Tensor) -> Tensor:
     """The draws' tangent, from a slope times its parameter's."""
-    if not LAWS[name].rows:
+    if not SAMPLERS[name].rows:
         return moved
     moved = _centred(x, moved)
     if name == "dirichlet":
@@ -59,7 +59,7 @@ def _run(
 ) -> list[Tensor]:
     """The draws, strictly inside their support, then so many slopes."""
     dtype = parameters[-1].dtype
-    if LAWS[name].discrete:
+    if SAMPLERS[name].discrete:
         return _operators.draw(name, key, parameters, shape, torch.int64, 1)
     wide = dtype if dtype.itemsize >= 4 else torch.float32
     x, *rest = _operators.draw(name, key, parameters, shape, wide, 1 + slopes)
@@ -79,8 +79,8 @@ class _Draw(torch.autograd.Function):
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, ...]) -> None:
-        ctx.law, (x, *slopes) = inputs[0], output
-        saved = (x if LAWS[ctx.law].rows else None, *slopes, *inputs[4:])
+        ctx.sampler, (x, *slopes) = inputs[0], output
+        saved = (x if SAMPLERS[ctx.sampler].rows else None, *slopes, *inputs[4:])
         ctx.set_materialize_grads(False)
         ctx.mark_non_differentiable(*slopes)
         ctx.save_for_backward(*saved)
@@ -95,7 +95,7 @@ class _Draw(torch.autograd.Function):
         if is_differentiated(parameters):
             slopes = [_Last.apply(slope, *parameters) for slope in slopes]
         if x is not None:
-            grad = _pull(ctx.law, x, grad)
+            grad = _pull(ctx.sampler, x, grad)
         return (None,) * 4 + tuple(
             (grad * slope).sum_to_size(parameter.shape) if needed else None
             for slope, parameter, needed in zip(slopes, parameters, wanted)
@@ -107,7 +107,7 @@ class _Draw(torch.autograd.Function):
         with forward_ad._set_fwd_grad_enabled(True):
             parameters = [forward_ad.unpack_dual(parameter).primal for parameter in saved[count:]]
             terms = [
-                _push(ctx.law, x, tangent * _Last.apply(slope, *parameters))
+                _push(ctx.sampler, x, tangent * _Last.apply(slope, *parameters))
                 for slope, tangent in zip(saved, tangents[4:])
                 if tangent is not None
             ]
@@ -140,11 +140,11 @@ vars(_Draw.forward)["__signature__"] = signature(_Draw.forward)
 @torch.compiler.allow_in_graph  # type: ignore[untyped-decorator]
 def _keyed(name: str, key: Tensor, shape: Sequence[int], *parameters: Tensor) -> Tensor:
     if len(parameters) > 1:
-        device = _operators.check_devices(LAWS[name].parameters, parameters)
+        device = _operators.check_devices(SAMPLERS[name].parameters, parameters)
         parameters = tuple(x.to(device) for x in parameters)
     if not is_differentiated(parameters):
         return _run(name, key, shape, parameters, 0)[0]
-    slopes = 0 if LAWS[name].discrete else len(parameters)
+    slopes = 0 if SAMPLERS[name].discrete else len(parameters)
     return _Draw.apply(name, key, torch.Size(shape), slopes, *parameters)[0]
 
 
@@ -157,7 +157,7 @@ def draw(
     """
     if not parameters[-1].is_floating_point():
         wrong = parameters[-1].dtype
-        raise TypeError(f"{LAWS[name].parameters[-1]} must have a floating dtype, not {wrong}")
+        raise TypeError(f"{SAMPLERS[name].parameters[-1]} must have a floating dtype, not {wrong}")
     if generator is None:
         key = torch.randint(2**62, (2,), device="cpu")
     else:

@@ -7,7 +7,7 @@
 use std::ops::BitXor;
 
 use reparam_kernels::lanes::{Bits, Lanes, Real};
-use reparam_kernels::philox::{Key, Philox, Words};
+use reparam_kernels::philox::{Key, Philox, Round};
 
 use crate::vector::Vector;
 
@@ -33,7 +33,7 @@ impl<L: Lanes> BitXor for Halves<L> {
     }
 }
 
-impl<L: Vector + Lanes> Words for Halves<L> {
+impl<L: Vector + Lanes> Round for Halves<L> {
     #[inline(always)]
     fn products(self, factor: u32) -> [Self; 2] {
         let [low, high] = L::unzip(self.0.times(factor).0, (self.0 >> 32).times(factor).0);

@@ -281,11 +281,11 @@ impl<'a> Engine for Block<'a> {
         self.nest(|block| block.until_accepted(parameters, &[&attempt]))
     }
 
-    fn words(&mut self, stream: u8, block: u8) -> [Column<'a>; 2] {
-        self.nest(|this| this.own_words(stream, block))
+    fn words(&mut self, variate: u8, part: u8) -> [Column<'a>; 2] {
+        self.nest(|this| this.own_words(variate, part))
     }
 
-    fn word(&mut self, stream: u8) -> Column<'a> {
-        self.nest(|block| block.shared_word(stream))
+    fn word(&mut self, variate: u8) -> Column<'a> {
+        self.nest(|block| block.shared_word(variate))
     }
 }

@@ -34,9 +34,9 @@ impl<'a> Block<'a> {
         };
     }
 
-    pub(super) fn own_words(&mut self, stream: u8, block: u8) -> [Column<'a>; 2] {
+    pub(super) fn own_words(&mut self, variate: u8, part: u8) -> [Column<'a>; 2] {
         let [(a, mut first), (b, mut second)] = [(); 2].map(|()| self.scratch.take());
-        let (pass, words) = (self.pass(stream, block), [&mut **first, &mut **second]);
+        let (pass, words) = (self.pass(variate, part), [&mut **first, &mut **second]);
         dispatch!(pass.set, L => own::<L>(pass, words));
         self.ahead.advance(self.len);
         self.scratch.put(a, first);
@@ -44,9 +44,9 @@ impl<'a> Block<'a> {
         [a, b].map(Column::Buffer)
     }
 
-    pub(super) fn shared_word(&mut self, stream: u8) -> Column<'a> {
+    pub(super) fn shared_word(&mut self, variate: u8) -> Column<'a> {
         let (index, mut words) = self.scratch.take();
-        let pass = self.pass(stream, philox::SHARED_BLOCK);
+        let pass = self.pass(variate, philox::SHARED_PART);
         match pass.indices {
             // The first element is the second of its pair, and the others follow on from a pair.
             Indices::From(first) if first % 2 == 1 => {
@@ -55,7 +55,7 @@ impl<'a> Block<'a> {
                 dispatch!(rest.set, L => shared::<L>(rest, &mut words));
                 words.copy_within(..len - 1, 1);
                 let counter = [key.key, key.spare.into(), tag, first].map(f64::from_bits);
-                [words[0]] = call_stage::<philox::SharedBlock, 4, 1>(counter);
+                [words[0]] = call_stage::<philox::SharedWord, 4, 1>(counter);
             }
             _ => dispatch!(pass.set, L => shared::<L>(pass, &mut words)),
         }
@@ -64,13 +64,13 @@ impl<'a> Block<'a> {
         Column::Buffer(index)
     }
 
-    fn pass(&self, stream: u8, block: u8) -> Pass<'_> {
+    fn pass(&self, variate: u8, part: u8) -> Pass<'_> {
         let indices = match self.elements {
             Elements::From(first) => Indices::From(first),
             Elements::Listed(list) => Indices::Listed(self.scratch.get(list)),
             Elements::Unused => panic!("a sampler was run without a key"),
         };
-        let (tag, ahead) = (philox::tag(self.attempt, stream, block), &self.ahead);
+        let (tag, ahead) = (philox::tag(self.attempt, variate, part), &self.ahead);
         Pass { set: self.set, key: self.key, tag, indices, len: self.len, ahead }
     }
 }

@@ -127,17 +127,17 @@ impl<V: Vector> Pair<V> {
 }
 
 impl<V: Vector> Lanes for Pair<V> {
-    type Row = &'static [f64];
+    type Coefficients = &'static [f64];
 
     #[inline(always)]
-    fn row(table: Table, width: usize, index: Real<Self>) -> Self::Row {
+    fn coefficients(table: Table, width: usize, index: Real<Self>) -> Self::Coefficients {
         let first = Self::lane(index, 0);
         debug_assert!(Self::all(index.eq(first)), "the lanes of a shared index differ");
-        Scalar::<false>::row(table, width, Real(first))
+        Scalar::<false>::coefficients(table, width, Real(first))
     }
 
     #[inline(always)]
-    fn entry(row: Self::Row, column: usize) -> Real<Self> {
+    fn coefficient(row: Self::Coefficients, column: usize) -> Real<Self> {
         Real::splat(row[column])
     }
 

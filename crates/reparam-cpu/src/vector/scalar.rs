@@ -91,16 +91,16 @@ impl<const FMA: bool> Vector for Scalar<FMA> {
 }
 
 impl<const FMA: bool> Lanes for Scalar<FMA> {
-    type Row = &'static [f64];
+    type Coefficients = &'static [f64];
 
     #[inline(always)]
-    fn row(table: Table, width: usize, index: Real<Self>) -> Self::Row {
+    fn coefficients(table: Table, width: usize, index: Real<Self>) -> Self::Coefficients {
         let start = (index.0 as u32 as usize * width).min(table.values.len() - width);
         &table.values[start..start + width]
     }
 
     #[inline(always)]
-    fn entry(row: Self::Row, column: usize) -> Real<Self> {
+    fn coefficient(row: Self::Coefficients, column: usize) -> Real<Self> {
         Real(row[column])
     }
 

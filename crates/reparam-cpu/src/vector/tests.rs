@@ -48,7 +48,7 @@ stage!(Words = words(a, b, c) -> 6);
 fn control<L: Lanes>(a: Real<L>, b: Real<L>, c: Real<L>) -> [Real<L>; 2] {
     // The loop would never end on the other arm's lanes.
     let halved = branch!(a.is_finite(), [a], repeat_while!(a, |x| x.gt(1.0), |x| x * 0.5), b);
-    [halved, repeat!(4, c, |k, sum| sum + L::entry(L::row(TABLE, 2, k), 1))]
+    [halved, repeat!(4, c, |k, sum| sum + L::coefficient(L::coefficients(TABLE, 2, k), 1))]
 }
 stage!(Control = control(a, b, c) -> 2);
 

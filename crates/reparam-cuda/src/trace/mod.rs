@@ -105,23 +105,23 @@ impl Arithmetic for Trace {
         let last = table.values.len() - K;
         let start = operation("u32", &format!("at_most((u32)$0, {last})"), &[start]);
         let row = (with(|unit| unit.table(table)), start);
-        std::array::from_fn(|column| Self::entry(row, column).0)
+        std::array::from_fn(|column| Self::coefficient(row, column).0)
     }
 }
 
 impl Lanes for Trace {
     /// The table's number, and where the row starts.
-    type Row = (usize, Symbol);
+    type Coefficients = (usize, Symbol);
 
     #[inline(never)]
-    fn row(table: Table, width: usize, index: Real<Self>) -> Self::Row {
+    fn coefficients(table: Table, width: usize, index: Real<Self>) -> Self::Coefficients {
         let last = table.values.len() - width;
         let start = operation("u32", &format!("row_start($0, {width}, {last})"), &[index.0]);
         (with(|unit| unit.table(table)), start)
     }
 
     #[inline(never)]
-    fn entry((table, start): Self::Row, column: usize) -> Real<Self> {
+    fn coefficient((table, start): Self::Coefficients, column: usize) -> Real<Self> {
         Real(with(|unit| unit.entry(table, start, column)))
     }
 
@@ -216,7 +216,7 @@ fn advance(state: &[Symbol], next: &[Symbol]) {
     assign(state, &copies);
 }
 
-fn choice(mask: Symbol, results: &[Symbol], yes: &unit::Block, no: &unit::Block) {
+fn choice(mask: Symbol, results: &[Symbol], yes: &unit::Statements, no: &unit::Statements) {
     with(|unit| {
         if !results.is_empty() {
             unit.statement(&format!("double {};", unit.list(results)));
@@ -230,7 +230,7 @@ fn leave_unless(mask: Symbol) {
     with(|unit| unit.statement(&format!("if (!{}) break;", unit.text(mask))));
 }
 
-fn rolled(head: &str, body: &unit::Block) {
+fn rolled(head: &str, body: &unit::Statements) {
     with(|unit| unit.compound(&format!("#pragma unroll 1\n{head}"), body));
 }
 

@@ -22,12 +22,12 @@ pub struct Symbol(u32);
 
 /// Statements, and how many there would be with every call spelled out.
 #[derive(Default)]
-pub struct Block {
+pub struct Statements {
     text: String,
     pub weight: usize,
 }
 
-impl Block {
+impl Statements {
     /// The statements, one level deeper.
     pub fn indented(&self) -> String {
         self.text.lines().flat_map(|line| ["  ", line, "\n"]).collect()
@@ -39,7 +39,7 @@ struct Subroutine {
     name: String,
     returns: String,
     parameters: String,
-    body: Block,
+    body: Statements,
     callers: usize,
 }
 
@@ -48,7 +48,7 @@ struct Subroutine {
 pub struct Unit {
     symbols: Vec<String>,
     variables: usize,
-    block: Block,
+    statements: Statements,
     tables: Vec<(String, Table)>,
     /// The rows that the shortcut reads, if any.
     pub cubics: &'static [[f32; 4]],
@@ -61,18 +61,18 @@ pub fn with<R>(visit: impl FnOnce(&mut Unit) -> R) -> R {
 }
 
 /// Traces into a new unit, and returns its tables and subroutines, and the outermost statements.
-pub fn record(trace: impl FnOnce()) -> (String, Block) {
+pub fn record(trace: impl FnOnce()) -> (String, Statements) {
     UNIT.take();
     trace();
     let unit = UNIT.take();
-    (unit.definitions(), unit.block)
+    (unit.definitions(), unit.statements)
 }
 
-/// Traces into a block of its own.
-pub fn nested<R>(trace: impl FnOnce() -> R) -> (Block, R) {
-    let outer = with(|unit| mem::take(&mut unit.block));
+/// Traces into statements of their own.
+pub fn nested<R>(trace: impl FnOnce() -> R) -> (Statements, R) {
+    let outer = with(|unit| mem::take(&mut unit.statements));
     let result = trace();
-    (with(|unit| mem::replace(&mut unit.block, outer)), result)
+    (with(|unit| mem::replace(&mut unit.statements, outer)), result)
 }
 
 impl Unit {
@@ -98,8 +98,8 @@ impl Unit {
     }
 
     pub fn statement(&mut self, text: &str) {
-        self.block.text.extend([text, "\n"]);
-        self.block.weight += 1;
+        self.statements.text.extend([text, "\n"]);
+        self.statements.weight += 1;
     }
 
     /// Declares a variable with this value.
@@ -109,16 +109,16 @@ impl Unit {
         variable
     }
 
-    /// Appends `head {`, the block, and a brace that closes it.
-    pub fn compound(&mut self, head: &str, block: &Block) {
-        self.block.text += &format!("{head} {{\n{}}}\n", block.indented());
-        self.block.weight += block.weight;
+    /// Appends `head {`, the statements, and a brace that closes it.
+    pub fn compound(&mut self, head: &str, statements: &Statements) {
+        self.statements.text += &format!("{head} {{\n{}}}\n", statements.indented());
+        self.statements.weight += statements.weight;
     }
 
-    /// Appends `else {`, the block and a brace to the `if` just closed.
-    pub fn otherwise(&mut self, block: &Block) {
-        self.block.text.pop();
-        self.compound(" else", block);
+    /// Appends `else {`, the statements and a brace to the `if` just closed.
+    pub fn otherwise(&mut self, statements: &Statements) {
+        self.statements.text.pop();
+        self.compound(" else", statements);
     }
 
     /// The number of a table. Its name is unique only within its module.
@@ -153,7 +153,7 @@ impl Unit {
         &mut self,
         (stage, type_name): (TypeId, &str),
         (inputs, outputs): (&[Symbol], usize),
-        body: Block,
+        body: Statements,
     ) -> usize {
         let taken = |name: &str| self.subroutines.iter().any(|known| known.name == name);
         let name = unique(identifier("stage", type_name), taken);
@@ -176,7 +176,7 @@ impl Unit {
     pub fn call(&mut self, number: usize, inputs: &[Symbol], outputs: usize) -> Vec<Symbol> {
         self.subroutines[number].callers += 1;
         let Subroutine { name, returns, body, .. } = &self.subroutines[number];
-        self.block.weight = self.block.weight.saturating_add(body.weight);
+        self.statements.weight = self.statements.weight.saturating_add(body.weight);
         let result =
             self.define(&format!("const {returns}"), &format!("{name}({})", self.list(inputs)));
         if outputs == 1 {

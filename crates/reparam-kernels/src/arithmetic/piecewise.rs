@@ -24,12 +24,12 @@ pub fn piecewise<L: Lanes>(x: Real<L>, pieces: Pieces, p: impl Precision) -> Rea
     Piece::at(x, x, None, pieces, p).value()
 }
 
-/// A tabulated function as `base + offset slope`.
+/// A tabulated function as `base + offset chord`.
 #[derive(Clone, Copy)]
 pub struct Piece<L: Lanes> {
     base: Real<L>,
     offset: Real<L>,
-    slope: Real<L>,
+    chord: Real<L>,
 }
 
 impl<L: Lanes> Piece<L> {
@@ -53,19 +53,19 @@ impl<L: Lanes> Piece<L> {
     #[inline(always)]
     fn of_row<const K: usize>(x: Real<L>, low: Option<Real<L>>, row: [Real<L>; K]) -> Self {
         let offset = if let Some(low) = low { x - row[0] + low } else { x - row[0] };
-        Self { base: row[1], offset, slope: polynomial(offset, &row[2..]) }
+        Self { base: row[1], offset, chord: polynomial(offset, &row[2..]) }
     }
 
     /// The value.
     #[inline(always)]
     pub fn value(self) -> Real<L> {
-        self.slope.mul_add(self.offset, self.base)
+        self.chord.mul_add(self.offset, self.base)
     }
 
     /// The value before its last rounding, for a function with no root.
     #[inline(always)]
     pub fn wide(self) -> Wide<L> {
-        Wide::ordered_sum(self.base, self.slope * self.offset)
+        Wide::ordered_sum(self.base, self.chord * self.offset)
     }
 }
 

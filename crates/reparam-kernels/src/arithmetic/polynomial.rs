@@ -43,7 +43,7 @@ macro_rules! fit {
 /// Evaluates row `index` of a table of polynomials in `u` and `s`.
 ///
 /// A row holds, for each power of `u` in turn, a polynomial in `s` with `shape[power]` terms.
-/// `index` is the same in every lane, as [`Lanes::row`] requires.
+/// `index` is the same in every lane, as [`Lanes::coefficients`] requires.
 #[inline(always)]
 pub fn patch<L: Lanes>(
     [u, s]: [Real<L>; 2],
@@ -55,13 +55,13 @@ pub fn patch<L: Lanes>(
     for power in 0..shape.len() {
         start += shape[power];
     }
-    let row = L::row(table, start, index);
+    let row = L::coefficients(table, start, index);
     let square = s * s;
     let mut total = u;
     unroll!(shape.len(), |back| {
         let terms = shape[shape.len() - 1 - back];
         start -= terms;
-        let part = sum_of_powers!(s, square, terms, |k| L::entry(row, start + k));
+        let part = sum_of_powers!(s, square, terms, |k| L::coefficient(row, start + k));
         total = if back == 0 { part } else { total.mul_add(u, part) };
         if back % 2 == 1 {
             // Otherwise the compiler starts every polynomial at once, and runs out of registers.

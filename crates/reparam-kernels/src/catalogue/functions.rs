@@ -2,7 +2,7 @@
 
 /// Calls `$callback!` with every function.
 ///
-/// A row is `name(arguments) = plan, group, bound, [derivatives];` under its documentation. The
+/// An entry is `name(arguments) = plan, group, bound, [derivatives];` under its documentation. The
 /// bound is the largest error of an `f64` result, in ULP.
 ///
 /// There is a derivative for each argument, as a formula that does not cancel; `""` means that we

@@ -1,7 +1,7 @@
 //! The one list of functions and the one list of samplers.
 //!
-//! Each is a macro that hands its rows to another macro. The Rust API, the CUDA kernels, the
-//! ufuncs, the command line, the docs and the accuracy tests all follow from these rows.
+//! Each is a macro that hands its entries to another macro. The Rust API, the CUDA kernels, the
+//! ufuncs, the command line, the docs and the accuracy tests all follow from these entries.
 
 mod functions;
 mod other_types;

@@ -2,7 +2,7 @@
 
 /// Calls `$callback!` with every sampler.
 ///
-/// A row is `name(parameter: rule, ...) -> kind = check, draws, draws with gradients;` under its
+/// An entry is `name(parameter: rule, ...) -> kind = check, draws, draws with gradients;` under its
 /// documentation. A parameter may have a default, as in `scale = 1.0: rule`, or be an `i64`, as in
 /// `n as count: rule`. The kind is `Continuous`, or `Discrete` for counts. The rule completes
 /// "scale must be ...", and the check reports the first parameter that breaks its rule.

@@ -32,13 +32,13 @@ stage!(pub LogNdtrDiff<P> = log_ndtr_diff(low, high) -> 1);
 /// `He_2k(middle) h^2k / (2k + 1)!` for the half width `h`. The term after the last is below 2^-58.
 #[inline(always)]
 fn narrow<L: Lanes>(middle: Real<L>, width: Real<L>) -> Real<L> {
-    let (slope, square) = (middle * width * 0.5, width * width * 0.25);
+    let (tilt, square) = (middle * width * 0.5, width * width * 0.25);
     let (mut even, mut odd, mut sum) = (Real::splat(1.0), Real::splat(0.0), Real::splat(1.0));
     let mut factorial = 1.0;
     unroll!(8, |k| {
         let order = (2 * k + 2) as f64;
-        odd = slope.mul_add(even, square * odd * (2.0 - order));
-        even = slope.mul_add(odd, square * even * (1.0 - order));
+        odd = tilt.mul_add(even, square * odd * (2.0 - order));
+        even = tilt.mul_add(odd, square * even * (1.0 - order));
         factorial *= order * (order + 1.0);
         sum = even.mul_add(1.0 / factorial, sum);
     });

@@ -1,7 +1,7 @@
 //! What `ln gamma` and `digamma` have beyond their leading terms, for `z >= 1`.
 //!
 //! Each is one polynomial in `w = 1 / (z + 1/2)`, so mixed arguments need no branch, and the
-//! difference of two values is a divided difference, which does not cancel.
+//! difference of two values comes from a chord (a divided difference), which does not cancel.
 
 use crate::prelude::*;
 use crate::tables::saddle::*;
@@ -21,15 +21,15 @@ pub fn remainder<L: Lanes>(z: Real<L>, p: impl Precision) -> Real<L> {
     w * fit!(w, p, REMAINDER_DOUBLE, REMAINDER_SINGLE)
 }
 
-/// The slope of the chord of [`stirling_remainder`] between two arguments, which may be equal.
+/// The chord of [`stirling_remainder`] between two arguments, which may be equal.
 #[inline(always)]
-pub fn remainder_slope<L: Lanes>(from: Real<L>, to: Real<L>, p: impl Precision) -> Real<L> {
+pub fn remainder_chord<L: Lanes>(from: Real<L>, to: Real<L>, p: impl Precision) -> Real<L> {
     chords([from], to, p.pick(&REMAINDER_DOUBLE[..], &REMAINDER_SINGLE))[0]
 }
 
-/// The slopes of the chords of `digamma(z) - ln z` from each of `from` to `to`.
+/// The chords of `digamma(z) - ln z` from each of `from` to `to`.
 #[inline(always)]
-pub fn digamma_slopes<L: Lanes, const K: usize>(
+pub fn digamma_chords<L: Lanes, const K: usize>(
     from: [Real<L>; K],
     to: Real<L>,
     p: impl Precision,
@@ -37,7 +37,7 @@ pub fn digamma_slopes<L: Lanes, const K: usize>(
     chords(from, to, p.pick(&DIGAMMA_LESS_LOG_DOUBLE[..], &DIGAMMA_LESS_LOG_SINGLE))
 }
 
-/// The slopes in `z` of the chords of `w P(w)`, by Horner's rule on its own partial sums.
+/// The chords in `z` of `w P(w)`, by Horner's rule on its own partial sums.
 #[inline(always)]
 fn chords<L: Lanes, const K: usize>(
     mut from: [Real<L>; K],
@@ -49,15 +49,15 @@ fn chords<L: Lanes, const K: usize>(
         from[k] = 1.0 / (from[k] + 0.5);
     }
     let mut partial = Real::splat(coefficients[coefficients.len() - 1]);
-    let mut slopes = [partial; K];
+    let mut chords = [partial; K];
     for power in (0..coefficients.len() - 1).rev() {
         partial = partial.mul_add(w, coefficients[power]);
         for k in 0..K {
-            slopes[k] = slopes[k].mul_add(from[k], partial);
+            chords[k] = chords[k].mul_add(from[k], partial);
         }
     }
     for k in 0..K {
-        slopes[k] = -(slopes[k] * from[k] * w);
+        chords[k] = -(chords[k] * from[k] * w);
     }
-    slopes
+    chords
 }

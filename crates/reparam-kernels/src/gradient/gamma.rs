@@ -138,17 +138,17 @@ fn fraction<L: Lanes>(a: Real<L>, x: Real<L>) -> Real<L> {
     const DEPTH: u32 = 20;
     let (unit, ratio) = (1.0 / x, a / x);
     let bottom = [unit.mul_add((2 * DEPTH + 1) as f64, 1.0 - ratio), -unit];
-    let [value, slope] = repeat!(DEPTH, bottom, |k, [value, slope]| {
+    let [value, partial] = repeat!(DEPTH, bottom, |k, [value, partial]| {
         let n = DEPTH as f64 - k;
         let weight = n * unit / value;
         let quotient = (-n).mul_add(unit, ratio) * weight;
         [
             n.mul_add(2.0, -1.0).mul_add(unit, quotient) + (1.0 - ratio),
-            weight.mul_add(unit, -unit) - quotient * slope / value,
+            weight.mul_add(unit, -unit) - quotient * partial / value,
         ]
     });
     // For large `a` both logarithms are large, and their difference is taken first.
     let large = a.ge(8.0);
     let shift = large.select(digamma_less_log(1.0 / a, Double), Digamma(Double).call([a])[0]);
-    (log(large.select(x / a, x), Double) - shift - slope / value) / value
+    (log(large.select(x / a, x), Double) - shift - partial / value) / value
 }

@@ -38,10 +38,10 @@ fn relative_mass<L: Lanes>(low: Real<L>, high: Real<L>) -> Real<L> {
             // The two tails would cancel, and the density is nearly flat.
             width
                 * repeat!(SHORT_RULE_NODES as u32, Real::splat(0.0), |k, sum| {
-                    let node = L::row(SHORT_RULE, 2, k);
-                    let distance = L::entry(node, 0) * width;
+                    let node = L::coefficients(SHORT_RULE, 2, k);
+                    let distance = L::coefficient(node, 0) * width;
                     exp(-distance * distance.mul_add(0.5, low), Double)
-                        .mul_add(L::entry(node, 1), sum)
+                        .mul_add(L::coefficient(node, 1), sum)
                 }),
             {
                 let beyond = Exp(Double).call([-drop])[0] * Erfcx(Double).call([far])[0];
@@ -60,8 +60,8 @@ fn by_low<L: Lanes>(low: Real<L>, high: Real<L>, x: Real<L>, whole: Real<L>) -> 
 }
 
 #[inline(always)]
-fn slopes<L: Lanes>(low: Real<L>, high: Real<L>, x: Real<L>) -> [Real<L>; 2] {
+fn pathwise<L: Lanes>(low: Real<L>, high: Real<L>, x: Real<L>) -> [Real<L>; 2] {
     let whole = RelativeMass.call([low, high])[0];
     [by_low(low, high, x, whole), by_low(-high, -low, -x, whole)]
 }
-stage!(pub TruncnormSlopes = slopes(low, high, x) -> 2);
+stage!(pub TruncnormPathwise = pathwise(low, high, x) -> 2);

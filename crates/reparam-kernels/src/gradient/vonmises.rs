@@ -26,7 +26,7 @@ fn quadrature<L: Lanes>(kappa: Real<L>, x: Real<L>) -> Real<L> {
     let [signed_sine, cosine] = sin_cos(x);
     let (sine, cosine) = (signed_sine.high.abs(), cosine.high);
     let w = cosine.gt(0.0).select(sine * sine / (cosine + 1.0), 1.0 - cosine) * 0.5;
-    // The limits keep off the corner of `i0e`, and short of where its slope underflows.
+    // The limits keep off the corner of `i0e`, and short of where its partial underflows.
     let limited = kappa.at_least(pow2(-100)).at_most(pow2(100));
     let mean = I0eGrad(Double).call([limited])[0] / I0e(Double).call([limited])[0] * -0.5;
     let lead = w - kappa.gt(limited).select(0.25 / kappa, mean);
@@ -40,12 +40,13 @@ fn quadrature<L: Lanes>(kappa: Real<L>, x: Real<L>) -> Real<L> {
     let length = Atan2.call([top, bottom])[0] * cut.select(2.0, inward.select(-1.0, 1.0));
 
     let sum = repeat!(LONG_RULE_NODES as u32, Real::splat(0.0), |k, sum| {
-        let node = L::row(LONG_RULE, 2, k);
-        let [quarter_sine, quarter_cosine] = octant_sin_cos(L::entry(node, 0) * length * 0.25);
+        let node = L::coefficients(LONG_RULE, 2, k);
+        let [quarter_sine, quarter_cosine] =
+            octant_sin_cos(L::coefficient(node, 0) * length * 0.25);
         let half_sine = quarter_sine * quarter_cosine * 2.0;
         let half_cosine = (quarter_sine * -2.0).mul_add(quarter_sine, 1.0);
         let growth = half_sine * sine.mul_add(half_cosine, cosine * half_sine);
-        (L::entry(node, 1) * (lead + growth)).mul_add(exp(growth * kappa * -2.0, Double), sum)
+        (L::coefficient(node, 1) * (lead + growth)).mul_add(exp(growth * kappa * -2.0, Double), sum)
     });
     let result = kappa.lt(INFINITY).select(sum * length * -2.0, 0.0).flip_sign(signed_sine.high);
     (kappa.ge(0.0) & x.is_finite()).select(result, NAN)

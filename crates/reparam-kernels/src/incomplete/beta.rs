@@ -28,15 +28,19 @@ pub(super) fn beta_tail<E: Engine>(
     [high, low, factor, hazard]
 }
 
-/// The slopes in the shapes as the methods saw them, and the side that is lower to the methods.
-fn slopes<E: Engine>(engine: &mut E, point: [E::Column; 4], p: impl Precision) -> [E::Column; 3] {
+/// The scaled partials in the shapes as the methods saw them, and the side that is lower to the methods.
+fn scaled_partials<E: Engine>(
+    engine: &mut E,
+    point: [E::Column; 4],
+    p: impl Precision,
+) -> [E::Column; 3] {
     let [region, side, point @ ..] = engine.map(Locate(p), point);
     let [first, second] =
         engine.graded_switch(region, &LEVELS, point, |engine, method, level, point| match method {
-            0 => series::beta_slopes(engine, point, level, p),
-            1 => fraction::beta_slopes(engine, point, level, p),
-            2 => engine.map(expansion::BetaSlopes(p), point),
-            _ => engine.map(LimitSlopes, point),
+            0 => series::beta_scaled_partials(engine, point, level, p),
+            1 => fraction::beta_scaled_partials(engine, point, level, p),
+            2 => engine.map(expansion::BetaScaledPartials(p), point),
+            _ => engine.map(LimitScaledPartials, point),
         });
     [first, second, side]
 }
@@ -92,14 +96,14 @@ stage!(Limit = limit(a, b, x, y) -> 4);
 
 /// The logarithm of an empty lower tail moves as that of `x^a / B(a, b)`. Its hazard is given as 1.
 #[inline(always)]
-fn limit_slopes<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, y: Real<L>) -> [Real<L>; 2] {
+fn limit_scaled_partials<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, y: Real<L>) -> [Real<L>; 2] {
     let by_a = -x.le(y).select(Log(Double).call([x])[0], Log1p(Double).call([-y])[0]);
     let shifted = chords(a, b, Double)[1].mul_add(a, Log1p(Double).call([a / (b + 1.0)])[0]);
     let by_b = b.at_most(1.0).mul_add(shifted, 1.0 / (1.0 + b / a) / b.at_least(1.0));
     let by_b = a.lt(INFINITY).select(by_b, INFINITY);
     has_limit(a, b, x, y).choose([by_a * a.at_most(1.0), by_b], [Real::splat(NAN); 2])
 }
-stage!(LimitSlopes = limit_slopes(a, b, x, y) -> 2);
+stage!(LimitScaledPartials = limit_scaled_partials(a, b, x, y) -> 2);
 
 #[inline(always)]
 fn complement<L: Lanes>(x: Real<L>) -> Real<L> {
@@ -120,21 +124,25 @@ fn lift<L: Lanes>(a: Real<L>, b: Real<L>) -> [Real<L>; 2] {
 stage!(Lift = lift(a, b) -> 2);
 
 #[inline(always)]
-fn mirror_slopes<L: Lanes>(first: Real<L>, second: Real<L>, side: Real<L>) -> [Real<L>; 2] {
+fn mirror_scaled_partials<L: Lanes>(
+    first: Real<L>,
+    second: Real<L>,
+    side: Real<L>,
+) -> [Real<L>; 2] {
     side.lt(0.0).choose([second, first], [first, second])
 }
-stage!(MirrorSlopes = mirror_slopes(first, second, side) -> 2);
+stage!(MirrorScaledPartials = mirror_scaled_partials(first, second, side) -> 2);
 
-/// The smaller tail, its slope in shape number `K`, and that shape.
-fn tail_and_slope<E: Engine, const K: usize>(
+/// The smaller tail, its scaled partial in shape number `K`, and that shape.
+fn tail_and_scaled_partial<E: Engine, const K: usize>(
     engine: &mut E,
     [a, b, x]: [E::Column; 3],
     p: impl Precision,
 ) -> [E::Column; 6] {
     let ([a, b], [y]) = (engine.map(Lift, [a, b]), engine.map(Complement, [x]));
     let [high, low, factor, hazard] = beta_tail(engine, [a, b, x, y], p);
-    let slopes = slopes(engine, [a, b, x, y], p);
-    [high, low, factor, hazard, engine.map(MirrorSlopes, slopes)[K], [a, b][K]]
+    let scaled_partials = scaled_partials(engine, [a, b, x, y], p);
+    [high, low, factor, hazard, engine.map(MirrorScaledPartials, scaled_partials)[K], [a, b][K]]
 }
 
 /// `[dx/da, dx/db]` for a draw `x` of the beta law, given with `y = 1 - x`.
@@ -146,7 +154,7 @@ pub fn beta_sample_grad<E: Engine>(
     p: impl Precision,
 ) -> [E::Column; 2] {
     let [a, b] = engine.map(Lift, [a, b]);
-    let [first, second, side] = slopes(engine, [a, b, x, y], p);
+    let [first, second, side] = scaled_partials(engine, [a, b, x, y], p);
     engine.map(Pathwise, [a, b, x, y, first, second, side])
 }
 
@@ -160,7 +168,7 @@ fn pathwise<L: Lanes>(
     second: Real<L>,
     side: Real<L>,
 ) -> [Real<L>; 2] {
-    let [by_a, by_b] = mirror_slopes(first, second, side);
+    let [by_a, by_b] = mirror_scaled_partials(first, second, side);
     let (spread, small) = (x * y, (a + b).at_most(1.0));
     branch!(
         spread.gt(0.0) & a.at_most(b).gt(pow2(-400)) & (a + b).lt(INFINITY),
@@ -176,18 +184,18 @@ stage!(Pathwise = pathwise(a, b, x, y, first, second, side) -> 2);
 /// A gradient's magnitude where its factors are out of range, and 0 at the limits.
 #[inline(always)]
 fn pathwise_rare<L: Lanes>(
-    slope: Real<L>,
+    scaled_partial: Real<L>,
     spread: Real<L>,
     own: Real<L>,
     other: Real<L>,
 ) -> Real<L> {
     let zero = Real::splat(0.0);
-    let partial = times_ratio([zero, zero, Real::splat(1.0)], slope, own.at_most(1.0));
+    let partial = times_ratio([zero, zero, Real::splat(1.0)], scaled_partial, own.at_most(1.0));
     let [gradient] = Evaluate.call(times_ratio(partial, spread, (own + other).at_most(1.0)));
     let at_limit = spread.eq(0.0) | own.at_least(other).eq(INFINITY);
-    (at_limit & !slope.is_nan()).select(0.0, gradient)
+    (at_limit & !scaled_partial.is_nan()).select(0.0, gradient)
 }
-stage!(PathwiseRare = pathwise_rare(slope, spread, own, other) -> 1);
+stage!(PathwiseRare = pathwise_rare(scaled_partial, spread, own, other) -> 1);
 
 fn sample_grad<E: Engine, const K: usize>(
     engine: &mut E,
@@ -211,7 +219,7 @@ macro_rules! for_each_shape {
     )*)*};
 }
 for_each_shape! {
-    tail_and_slope -> 6: in_a 0, in_b 1;
+    tail_and_scaled_partial -> 6: in_a 0, in_b 1;
     sample_grad -> 1: beta_sample_grad_a 0, beta_sample_grad_b 1;
 }
 plan!(pub BetaSampleGradA<P> = beta_sample_grad_a(a, b, x) -> 1);

@@ -34,9 +34,9 @@ fn half_sum<L: Lanes>(
     let [mut sum, mut b] = [[zero; 3]; 2];
     unroll!(f.len(), |back| {
         let row = f.len() - 1 - back;
-        let (mut value, mut slope) = (Real::splat(f[row][row + first]), zero);
+        let (mut value, mut partial) = (Real::splat(f[row][row + first]), zero);
         for power in (0..row + first).rev() {
-            slope = slope.mul_add(skew_squared, value);
+            partial = partial.mul_add(skew_squared, value);
             value = value.mul_add(skew_squared, f[row][power]);
         }
         let order = (2 * row + first + 2) as f64;
@@ -44,7 +44,7 @@ fn half_sum<L: Lanes>(
         b = [
             b[0].mul_add(weight, value),
             b[1].mul_add(weight, b[0] * order),
-            b[2].mul_add(weight, slope),
+            b[2].mul_add(weight, partial),
         ];
         for k in 0..3 {
             sum[k] = sum[k].mul_add(zeta_squared, b[k]);
@@ -128,9 +128,9 @@ fn beta_tail<L: Lanes>(
 }
 stage!(pub BetaTail<P> = beta_tail(a, b, x, y) -> 4);
 
-/// The slopes of the beta law in `a` and `b`: a shape moves `zeta`, `nu` and the skew.
+/// The scaled partials of the beta law in `a` and `b`: a shape moves `zeta`, `nu` and the skew.
 #[inline(always)]
-fn beta_slopes<L: Lanes>(
+fn beta_scaled_partials<L: Lanes>(
     a: Real<L>,
     b: Real<L>,
     x: Real<L>,
@@ -156,4 +156,4 @@ fn beta_slopes<L: Lanes>(
         (1.0 + tilt + p * q.mul_add(by_skew, by_size)) / b,
     ]
 }
-stage!(pub BetaSlopes<P> = beta_slopes(a, b, x, y) -> 2);
+stage!(pub BetaScaledPartials<P> = beta_scaled_partials(a, b, x, y) -> 2);

@@ -127,7 +127,7 @@ pub fn beta_tail<E: Engine>(
 
 /// The derivatives in `a` and `b` of the logarithm of `x^a y^b (a + b)! / (a! b!)`.
 #[inline(always)]
-fn leading_slopes<L: Lanes>(
+fn leading_scaled_partials<L: Lanes>(
     a: Real<L>,
     b: Real<L>,
     x: Real<L>,
@@ -137,10 +137,10 @@ fn leading_slopes<L: Lanes>(
     let [from_a, from_b] = chords(a, b, p);
     [from_a.mul_add(b, log_over_mean(a, b, x, y)), from_b.mul_add(a, log_over_mean(b, a, y, x))]
 }
-stage!(LeadingSlopes<P> = leading_slopes(a, b, x, y) -> 2);
+stage!(LeadingScaledPartials<P> = leading_scaled_partials(a, b, x, y) -> 2);
 
 #[inline(always)]
-fn slopes<L: Lanes>(
+fn scaled_partials<L: Lanes>(
     a: Real<L>,
     b: Real<L>,
     x: Real<L>,
@@ -165,15 +165,15 @@ fn slopes<L: Lanes>(
         of_b.mul_add(whole * scale, b.at_most(1.0) * (whole_b * scale) * inverse),
     ]
 }
-stage!(Slopes = slopes(a, b, x, y, level, lead_a, lead_b) -> 2);
+stage!(ScaledPartials = scaled_partials(a, b, x, y, level, lead_a, lead_b) -> 2);
 
-/// The slopes of the beta law in `a` and `b`, for `x` not above the mean.
-pub fn beta_slopes<E: Engine>(
+/// The scaled partials of the beta law in `a` and `b`, for `x` not above the mean.
+pub fn beta_scaled_partials<E: Engine>(
     engine: &mut E,
     [a, b, x, y]: [E::Column; 4],
     level: E::Column,
     p: impl Precision,
 ) -> [E::Column; 2] {
-    let [lead_a, lead_b] = engine.map(LeadingSlopes(p), [a, b, x, y]);
-    engine.map(Slopes, [a, b, x, y, level, lead_a, lead_b])
+    let [lead_a, lead_b] = engine.map(LeadingScaledPartials(p), [a, b, x, y]);
+    engine.map(ScaledPartials, [a, b, x, y, level, lead_a, lead_b])
 }

@@ -44,8 +44,8 @@ fn limit<L: Lanes>(a: Real<L>, x: Real<L>) -> [Real<L>; 4] {
 }
 stage!(Limit = limit(a, x) -> 4);
 
-/// The smaller tail, its slope, and the shape at which they were taken.
-fn tail_and_slope<E: Engine>(
+/// The smaller tail, its scaled partial, and the shape at which they were taken.
+fn tail_and_scaled_partial<E: Engine>(
     engine: &mut E,
     [a, x]: [E::Column; 2],
     p: impl Precision,
@@ -53,11 +53,11 @@ fn tail_and_slope<E: Engine>(
     let [a, modest] = engine.map(Lift, [a, x]);
     let [high, low, factor, hazard] = gamma_tail(engine, [a, x], p);
     let [gradient] = gamma_sample_grad(engine, [modest, x], p);
-    let [slope] = engine.map(Slope, [modest, x, gradient]);
-    [high, low, factor, hazard, slope, a]
+    let [scaled_partial] = engine.map(ScaledPartial, [modest, x, gradient]);
+    [high, low, factor, hazard, scaled_partial, a]
 }
 
-/// The shape for the tail, and one at which the pathwise gradient cannot overflow. The slope is
+/// The shape for the tail, and one at which the pathwise gradient cannot overflow. The scaled partial is
 /// the same at both.
 #[inline(always)]
 fn lift<L: Lanes>(a: Real<L>, x: Real<L>) -> [Real<L>; 2] {
@@ -65,15 +65,15 @@ fn lift<L: Lanes>(a: Real<L>, x: Real<L>) -> [Real<L>; 2] {
 }
 stage!(Lift = lift(a, x) -> 2);
 
-/// The slope from the pathwise gradient; where that may underflow, from the series' first term.
+/// The scaled partial from the pathwise gradient; where that may underflow, from the series' first term.
 #[inline(always)]
-fn slope<L: Lanes>(a: Real<L>, x: Real<L>, gradient: Real<L>) -> Real<L> {
-    let slope = branch!(x.gt((a + 1.0) * pow2(-100)), gradient * a.at_most(1.0) / x, {
+fn scaled_partial<L: Lanes>(a: Real<L>, x: Real<L>, gradient: Real<L>) -> Real<L> {
+    let scaled_partial = branch!(x.gt((a + 1.0) * pow2(-100)), gradient * a.at_most(1.0) / x, {
         (Digamma(Double).call([a + 1.0])[0] - Log(Double).call([x])[0]) / a.at_least(1.0)
     });
-    is_ordinary(a, x).select(slope, INFINITY)
+    is_ordinary(a, x).select(scaled_partial, INFINITY)
 }
-stage!(Slope = slope(a, x, gradient) -> 1);
+stage!(ScaledPartial = scaled_partial(a, x, gradient) -> 1);
 
 finish! {
     (a, x)
@@ -81,7 +81,7 @@ finish! {
     Gammaincc gammaincc = Probability(gamma_tail, UPPER);
     LogGammainc log_gammainc = LogProbability(gamma_tail, LOWER);
     LogGammaincc log_gammaincc = LogProbability(gamma_tail, UPPER);
-    GammaincGradA gammainc_grad_a = Derivative(tail_and_slope, FALLS);
-    LogGammaincGradA log_gammainc_grad_a = LogDerivative(tail_and_slope, FALLS, LOWER);
-    LogGammainccGradA log_gammaincc_grad_a = LogDerivative(tail_and_slope, RISES, UPPER);
+    GammaincGradA gammainc_grad_a = Derivative(tail_and_scaled_partial, FALLS);
+    LogGammaincGradA log_gammainc_grad_a = LogDerivative(tail_and_scaled_partial, FALLS, LOWER);
+    LogGammainccGradA log_gammaincc_grad_a = LogDerivative(tail_and_scaled_partial, RISES, UPPER);
 }

@@ -7,7 +7,7 @@
 use super::region::{STRIDE, terms};
 use super::shapes::{chords, log_over_mean, log1p_over};
 use super::tail::times_ratio;
-use crate::density::stirling::remainder_slope;
+use crate::density::stirling::remainder_chord;
 use crate::elementary::{exp, expm1, log, log1p, wide_log};
 use crate::prelude::*;
 use crate::repeat_while;
@@ -66,7 +66,7 @@ fn beta_rate<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, p: impl Precision) ->
     let rest = ratio.mul_add(-0.5 / from, ratio - 1.0);
     // The scale keeps the product normal.
     let ln = log_for(x * pow2(64) * to, p) - Wide::constant(LN_2).scaled(64.0);
-    let rate = ln + (rest + remainder_slope(from, to, p));
+    let rate = ln + (rest + remainder_chord(from, to, p));
     [rate.high, rate.low]
 }
 stage!(BetaRate<P> = beta_rate(a, b, x) -> 2);
@@ -147,7 +147,7 @@ pub fn gamma_tail<E: Engine>(
 
 /// `S` and its derivatives in `a` and `b`, and `y^-b`.
 #[inline(always)]
-fn sum_slopes<L: Lanes>(
+fn sum_scaled_partials<L: Lanes>(
     a: Real<L>,
     b: Real<L>,
     x: Real<L>,
@@ -157,11 +157,11 @@ fn sum_slopes<L: Lanes>(
     let [sum, by_a, by_c] = sum(a, b * x, x, level);
     [sum, by_a, by_c * x, exp(-b * log1p(-x, p), p)]
 }
-stage!(SumSlopes<P> = sum_slopes(a, b, x, level) -> 4);
+stage!(SumScaledPartials<P> = sum_scaled_partials(a, b, x, level) -> 4);
 
 /// The derivative in `a` of the logarithm of `x^a (a + b)! / (a! b!)`, and that in `b` over `a`.
 #[inline(always)]
-fn leading_slopes<L: Lanes>(
+fn leading_scaled_partials<L: Lanes>(
     a: Real<L>,
     b: Real<L>,
     x: Real<L>,
@@ -175,11 +175,11 @@ fn leading_slopes<L: Lanes>(
         log1p_over(a * inverse, Double).mul_add(inverse, from_b),
     ]
 }
-stage!(LeadingSlopes<P> = leading_slopes(a, b, x, y) -> 2);
+stage!(LeadingScaledPartials<P> = leading_scaled_partials(a, b, x, y) -> 2);
 
 #[inline(always)]
 #[allow(clippy::too_many_arguments)]
-fn slopes<L: Lanes>(
+fn scaled_partials<L: Lanes>(
     a: Real<L>,
     b: Real<L>,
     sum: Real<L>,
@@ -198,16 +198,16 @@ fn slopes<L: Lanes>(
         (inverse / b.at_least(1.0)).mul_add(whole, by_b) * growth,
     ]
 }
-stage!(Slopes = slopes(a, b, sum, sum_a, sum_b, growth, lead_a, lead_b) -> 2);
+stage!(ScaledPartials = scaled_partials(a, b, sum, sum_a, sum_b, growth, lead_a, lead_b) -> 2);
 
-/// The slopes of the beta law in `a` and `b`.
-pub fn beta_slopes<E: Engine>(
+/// The scaled partials of the beta law in `a` and `b`.
+pub fn beta_scaled_partials<E: Engine>(
     engine: &mut E,
     [a, b, x, y]: [E::Column; 4],
     level: E::Column,
     p: impl Precision,
 ) -> [E::Column; 2] {
-    let [sum, sum_a, sum_b, growth] = engine.map(SumSlopes(p), [a, b, x, level]);
-    let [lead_a, lead_b] = engine.map(LeadingSlopes(p), [a, b, x, y]);
-    engine.map(Slopes, [a, b, sum, sum_a, sum_b, growth, lead_a, lead_b])
+    let [sum, sum_a, sum_b, growth] = engine.map(SumScaledPartials(p), [a, b, x, level]);
+    let [lead_a, lead_b] = engine.map(LeadingScaledPartials(p), [a, b, x, y]);
+    engine.map(ScaledPartials, [a, b, sum, sum_a, sum_b, growth, lead_a, lead_b])
 }

@@ -1,6 +1,6 @@
 //! Functions of the two shapes that the methods share.
 
-use crate::density::stirling::digamma_slopes;
+use crate::density::stirling::digamma_chords;
 use crate::elementary::{Log, log_normal, log1p};
 use crate::prelude::*;
 
@@ -36,8 +36,8 @@ pub fn log_over_mean<L: Lanes>(a: Real<L>, b: Real<L>, x: Real<L>, y: Real<L>) -
     )
 }
 
-/// The slopes of the chords of `digamma(z) - ln z` from `a + 1` and from `b + 1` to `a + b + 1`.
+/// The chords of `digamma(z) - ln z` from `a + 1` and from `b + 1` to `a + b + 1`.
 #[inline(always)]
 pub fn chords<L: Lanes>(a: Real<L>, b: Real<L>, p: impl Precision) -> [Real<L>; 2] {
-    digamma_slopes([a + 1.0, b + 1.0], a + b + 1.0, p)
+    digamma_chords([a + 1.0, b + 1.0], a + b + 1.0, p)
 }

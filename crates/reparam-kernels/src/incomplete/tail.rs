@@ -5,9 +5,9 @@
 //! `ln x` (gamma) or `ln(x / y)` (beta), over `min(a + b, 1)`. So it is positive for a lower tail
 //! and negative for an upper one.
 //!
-//! A **slope** is the magnitude of the derivative of either tail in a shape, over the density in
+//! A **scaled partial** is the magnitude of the derivative of either tail in a shape, over the density in
 //! that same variable, times `min(shape, 1) min(a + b, 1)`. The leading factor cancels in it. The
-//! scales keep slopes and hazards in range for subnormal shapes.
+//! scales keep scaled partials and hazards in range for subnormal shapes.
 
 use crate::density::leading::settled;
 use crate::elementary::{call_wide_log, exp, log_normal, log1p, times_exp};
@@ -145,15 +145,16 @@ fn derivative<L: Lanes>(
     low: Real<L>,
     factor: Real<L>,
     hazard: Real<L>,
-    slope: Real<L>,
+    scaled_partial: Real<L>,
     shape: Real<L>,
     sign: Real<L>,
     _: impl Precision,
 ) -> Real<L> {
-    let scaled = times_ratio([high, low, factor], slope * hazard.abs(), shape.at_most(1.0));
+    let scaled =
+        times_ratio([high, low, factor], scaled_partial * hazard.abs(), shape.at_most(1.0));
     high.eq(-INFINITY).select(0.0, Evaluate.call(scaled)[0]) * sign
 }
-stage!(pub Derivative<P> = derivative(high, low, factor, hazard, slope, shape, sign) -> 1);
+stage!(pub Derivative<P> = derivative(high, low, factor, hazard, scaled_partial, shape, sign) -> 1);
 
 /// The derivative in `shape`, which has the given `sign`, of the log-probability on `side`.
 #[inline(always)]
@@ -163,15 +164,15 @@ fn log_derivative<L: Lanes>(
     low: Real<L>,
     factor: Real<L>,
     hazard: Real<L>,
-    slope: Real<L>,
+    scaled_partial: Real<L>,
     shape: Real<L>,
     sign: Real<L>,
     side: Real<L>,
     p: impl Precision,
 ) -> Real<L> {
-    branch!(is_on(side, hazard), slope * hazard.abs() / shape.at_most(1.0) * sign, {
-        let [change] = Derivative(p).call([high, low, factor, hazard, slope, shape, sign]);
+    branch!(is_on(side, hazard), scaled_partial * hazard.abs() / shape.at_most(1.0) * sign, {
+        let [change] = Derivative(p).call([high, low, factor, hazard, scaled_partial, shape, sign]);
         change / (1.0 - Evaluate.call([high, low, factor])[0])
     })
 }
-stage!(pub LogDerivative<P> = log_derivative(high, low, factor, hazard, slope, shape, sign, side) -> 1);
+stage!(pub LogDerivative<P> = log_derivative(high, low, factor, hazard, scaled_partial, shape, sign, side) -> 1);

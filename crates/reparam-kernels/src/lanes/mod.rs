@@ -92,15 +92,15 @@ pub trait Arithmetic: Copy {
 /// Algorithms use [`branch!`](crate::branch), [`repeat`] and [`repeat_while`].
 pub trait Lanes: Arithmetic {
     /// A position in a table that all lanes share.
-    type Row: Copy;
+    type Coefficients: Copy;
 
     /// Row `index` of a table with `width` columns. `index` is a whole number, and the same in
     /// every lane: a level of [`Engine::switch`](crate::plan::Engine::switch) or the counter of
     /// [`repeat`].
-    fn row(table: Table, width: usize, index: Real<Self>) -> Self::Row;
+    fn coefficients(table: Table, width: usize, index: Real<Self>) -> Self::Coefficients;
 
     /// One entry of a row.
-    fn entry(row: Self::Row, column: usize) -> Real<Self>;
+    fn coefficient(row: Self::Coefficients, column: usize) -> Real<Self>;
 
     /// `yes()` where the mask is set and `no()` elsewhere. An arm that no lane takes is not run.
     fn branch<V: Values<Self>>(

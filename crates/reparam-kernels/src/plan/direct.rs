@@ -3,7 +3,7 @@
 use super::{Engine, MOST_ATTEMPTS, Stage};
 use crate::arithmetic::ROUNDER;
 use crate::lanes::{Bits, Lanes, Real};
-use crate::philox::{self, Block, SharedBlock};
+use crate::philox::{self, SharedWord, Words};
 use crate::{branch, repeat_while};
 
 /// The engine for lanes that hold one element: a scalar, or a GPU thread.
@@ -23,8 +23,8 @@ impl<L: Lanes> Direct<L> {
         Self { key, spare, element, attempt: Bits::splat(0) }
     }
 
-    fn counter(&self, stream: u8, block: u8) -> [Real<L>; 4] {
-        let tag = (self.attempt << philox::ATTEMPT_SHIFT) | philox::tag(0, stream, block);
+    fn counter(&self, variate: u8, part: u8) -> [Real<L>; 4] {
+        let tag = (self.attempt << philox::ATTEMPT_SHIFT) | philox::tag(0, variate, part);
         [self.key, self.spare, tag.as_real(), self.element]
     }
 
@@ -112,11 +112,11 @@ impl<L: Lanes> Engine for Direct<L> {
         draws
     }
 
-    fn words(&mut self, stream: u8, block: u8) -> [Real<L>; 2] {
-        Block.call(self.counter(stream, block))
+    fn words(&mut self, variate: u8, part: u8) -> [Real<L>; 2] {
+        Words.call(self.counter(variate, part))
     }
 
-    fn word(&mut self, stream: u8) -> Real<L> {
-        SharedBlock.call(self.counter(stream, philox::SHARED_BLOCK))[0]
+    fn word(&mut self, variate: u8) -> Real<L> {
+        SharedWord.call(self.counter(variate, philox::SHARED_PART))[0]
     }
 }

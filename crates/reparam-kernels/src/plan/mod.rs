@@ -83,7 +83,7 @@ pub trait Engine: Sized {
     ///
     /// `region` is a whole number. Method 0 serves the first `levels[0]` regions, method 1 the
     /// next `levels[1]`, and so on. `method(engine, number, level, inputs)` sees only elements of
-    /// one region, so its level, counted from 0, can choose a [`Lanes::row`]. It must use no
+    /// one region, so its level, counted from 0, can choose a [`Lanes::coefficients`]. It must use no
     /// column from outside but `inputs`.
     fn switch<const N: usize, const M: usize>(
         &mut self,
@@ -136,13 +136,13 @@ pub trait Engine: Sized {
         self.sample(parameters, attempt, |engine, _| [engine.constant(f64::NAN)])
     }
 
-    /// Block `block` (below 15) of the current attempt of `stream`: 128 random bits.
+    /// Part `part` (below 15) of the current attempt at `variate`: 128 random bits.
     ///
-    /// Each independent variate that a sampler needs has a stream of its own.
-    fn words(&mut self, stream: u8, block: u8) -> [Self::Column; 2];
+    /// Each independent variate that a sampler needs has a number of its own.
+    fn words(&mut self, variate: u8, part: u8) -> [Self::Column; 2];
 
-    /// 64 further random bits, at half the cost: two neighbouring elements share one block.
-    fn word(&mut self, stream: u8) -> Self::Column;
+    /// 64 further random bits, at half the cost: two neighbouring elements share one counter.
+    fn word(&mut self, variate: u8) -> Self::Column;
 }
 
 /// What a stage's function returns: one [`Real`] or an array of them.

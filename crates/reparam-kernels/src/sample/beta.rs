@@ -97,7 +97,7 @@ fn anchor<L: Lanes>(other_shape: Real<L>) -> Real<L> {
 }
 
 #[inline(always)]
-fn slopes_of_logit<L: Lanes>(
+fn pathwise_of_logit<L: Lanes>(
     a: Real<L>,
     b: Real<L>,
     logit: Real<L>,
@@ -117,10 +117,10 @@ fn slopes_of_logit<L: Lanes>(
         [by_a, by_b]
     )
 }
-stage!(SlopesOfLogit = slopes_of_logit(a, b, logit, x, y, by_a, by_b) -> 2);
+stage!(PathwiseOfLogit = pathwise_of_logit(a, b, logit, x, y, by_a, by_b) -> 2);
 
 /// The logit of the beta draw made of these gammas, and its gradients.
-pub fn logit_with_slopes<E: Engine>(
+pub fn logit_with_pathwise<E: Engine>(
     engine: &mut E,
     [a, b]: [E::Column; 2],
     gammas: [E::Column; 3],
@@ -129,7 +129,7 @@ pub fn logit_with_slopes<E: Engine>(
     let ([logit], [x, y]) = (engine.map(Logit, gammas), engine.map(Shares, gammas));
     let [x, y] = engine.map(Anchors, [a, b, x, y]);
     let [by_a, by_b] = beta_sample_grad(engine, [a, b, x, y], p);
-    let [by_a, by_b] = engine.map(SlopesOfLogit, [a, b, logit, x, y, by_a, by_b]);
+    let [by_a, by_b] = engine.map(PathwiseOfLogit, [a, b, logit, x, y, by_a, by_b]);
     [logit, by_a, by_b]
 }
 
@@ -139,6 +139,7 @@ fn logitbeta_with_grad<E: Engine>(
     p: impl Precision,
 ) -> [E::Column; 3] {
     let gammas = two_gammas(engine, [a, b]);
-    logit_with_slopes(engine, [a, b], gammas, p).map(|value| engine.map(Saturate(p), [a, value])[0])
+    logit_with_pathwise(engine, [a, b], gammas, p)
+        .map(|value| engine.map(Saturate(p), [a, value])[0])
 }
 plan!(pub LogitbetaWithGrad<P> = logitbeta_with_grad(a, b) -> 3);

@@ -120,26 +120,31 @@ fn below_anchor<L: Lanes>(log_x: Real<L>) -> Real<L> {
 
 /// `d ln(x) / da` from `ln x`, the anchored draw and the gradient there; 0 at shape 0.
 #[inline(always)]
-fn log_slope<L: Lanes>(shape: Real<L>, log_x: Real<L>, anchor: Real<L>, slope: Real<L>) -> Real<L> {
-    shape.gt(0.0).select(slope / anchor + below_anchor(log_x) / shape, 0.0)
+fn log_pathwise<L: Lanes>(
+    shape: Real<L>,
+    log_x: Real<L>,
+    anchor: Real<L>,
+    pathwise: Real<L>,
+) -> Real<L> {
+    shape.gt(0.0).select(pathwise / anchor + below_anchor(log_x) / shape, 0.0)
 }
-stage!(LogSlope = log_slope(shape, log_x, anchor, slope) -> 1);
+stage!(LogPathwise = log_pathwise(shape, log_x, anchor, pathwise) -> 1);
 
 #[inline(always)]
-fn scaled_slope<L: Lanes>(
+fn scaled_pathwise<L: Lanes>(
     shape: Real<L>,
     scale: Real<L>,
     x: Real<L>,
     anchor: Real<L>,
-    slope: Real<L>,
+    pathwise: Real<L>,
 ) -> Real<L> {
-    branch!(anchor.gt(ANCHOR) & scale.gt(0.0), slope * scale, {
+    branch!(anchor.gt(ANCHOR) & scale.gt(0.0), pathwise * scale, {
         let log_unit = Log(Double).call([x])[0] - Log(Double).call([scale])[0];
-        let elasticity = slope * shape / ANCHOR + below_anchor(log_unit);
+        let elasticity = pathwise * shape / ANCHOR + below_anchor(log_unit);
         x.gt(0.0).select(x / shape * elasticity, 0.0)
     })
 }
-stage!(pub ScaledSlope = scaled_slope(shape, scale, x, anchor, slope) -> 1);
+stage!(pub ScaledPathwise = scaled_pathwise(shape, scale, x, anchor, pathwise) -> 1);
 
 /// A gamma draw and its two gradients.
 pub fn gamma_with_grad<E: Engine>(
@@ -150,8 +155,8 @@ pub fn gamma_with_grad<E: Engine>(
     let parts = scaled_parts(engine, [shape, scale]);
     let [x, unit] = engine.map(Scaled(p), parts);
     let [anchor] = engine.map(Anchored, [unit]);
-    let [slope] = gamma_sample_grad(engine, [shape, anchor], p);
-    [x, engine.map(ScaledSlope, [shape, scale, x, anchor, slope])[0], unit]
+    let [pathwise] = gamma_sample_grad(engine, [shape, anchor], p);
+    [x, engine.map(ScaledPathwise, [shape, scale, x, anchor, pathwise])[0], unit]
 }
 plan!(pub GammaWithGrad<P> = gamma_with_grad(shape, scale) -> 3);
 
@@ -174,7 +179,7 @@ fn loggamma<E: Engine>(
 plan!(pub Loggamma<P> = loggamma(shape) -> 1);
 
 /// The logarithm of a gamma variate, and its gradient in the shape.
-pub fn log_with_slope<E: Engine>(
+pub fn log_with_pathwise<E: Engine>(
     engine: &mut E,
     shape: E::Column,
     Parts { base, excess }: Parts<E::Column>,
@@ -183,8 +188,8 @@ pub fn log_with_slope<E: Engine>(
     let [log_x] = engine.map(LogOfParts, [shape, base, excess]);
     let unit = engine.map(Unscaled(Double), [shape, base, excess]);
     let [anchor] = engine.map(Anchored, unit);
-    let [slope] = gamma_sample_grad(engine, [shape, anchor], p);
-    [log_x, engine.map(LogSlope, [shape, log_x, anchor, slope])[0]]
+    let [pathwise] = gamma_sample_grad(engine, [shape, anchor], p);
+    [log_x, engine.map(LogPathwise, [shape, log_x, anchor, pathwise])[0]]
 }
 
 fn loggamma_with_grad<E: Engine>(
@@ -193,6 +198,7 @@ fn loggamma_with_grad<E: Engine>(
     p: impl Precision,
 ) -> [E::Column; 2] {
     let parts = gamma_parts(engine, 0, shape);
-    log_with_slope(engine, shape, parts, p).map(|value| engine.map(Saturate(p), [shape, value])[0])
+    log_with_pathwise(engine, shape, parts, p)
+        .map(|value| engine.map(Saturate(p), [shape, value])[0])
 }
 plan!(pub LoggammaWithGrad<P> = loggamma_with_grad(shape) -> 2);

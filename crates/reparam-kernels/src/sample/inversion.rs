@@ -84,12 +84,12 @@ stage!(pub LongSearch = long_search(mass_of_zero, first, step, word) -> 1);
 /// A draw by [`Invert`], for the short search's region or the long one's.
 pub fn by_inversion<E: Engine>(
     engine: &mut E,
-    stream: u8,
+    variate: u8,
     short: bool,
     masses: [E::Column; 3],
 ) -> [E::Column; 1] {
     let with_word = |engine: &mut E, [mass_of_zero, first, step]: [E::Column; 3]| {
-        [mass_of_zero, first, step, engine.word(stream)]
+        [mass_of_zero, first, step, engine.word(variate)]
     };
     engine.sample(
         masses,

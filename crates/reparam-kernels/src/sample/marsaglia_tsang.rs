@@ -30,15 +30,15 @@ pub struct Parts<C> {
     pub excess: C,
 }
 
-/// A gamma variate from the given stream, in parts that cannot underflow.
-pub fn gamma_parts<E: Engine>(engine: &mut E, stream: u8, shape: E::Column) -> Parts<E::Column> {
+/// A gamma variate with the given number, in parts that cannot underflow.
+pub fn gamma_parts<E: Engine>(engine: &mut E, variate: u8, shape: E::Column) -> Parts<E::Column> {
     let constants = engine.map(Constants, [shape]);
     let for_quick = |engine: &mut E, [d, c]: [E::Column; 2]| {
-        let [first, second] = engine.words(stream, 0);
+        let [first, second] = engine.words(variate, 0);
         [d, c, engine.map(QuickNormal, [first])[0], second]
     };
     let variates = |engine: &mut E, c| {
-        let (words, extra) = (engine.words(stream, 0), engine.words(stream, 1));
+        let (words, extra) = (engine.words(variate, 0), engine.words(variate, 1));
         let [z] = engine.map(ExactNormal, [words[0], extra[0]]);
         [z, engine.map(Exponential, [c, words[1], extra[1]])[0]]
     };
@@ -63,7 +63,7 @@ pub fn gamma_parts<E: Engine>(engine: &mut E, stream: u8, shape: E::Column) -> P
             engine.map(Quick, inputs)
         },
         |engine, [d, c]| {
-            let ([z, e], spare) = (variates(engine, c), engine.words(stream, 2)[0]);
+            let ([z, e], spare) = (variates(engine, c), engine.words(variate, 2)[0]);
             engine.map(Exact, [d, c, z, e, spare])
         },
     );

@@ -5,9 +5,9 @@ use super::ziggurat::{ExactNormal, QuickNormal, ziggurat};
 use crate::elementary::exp;
 use crate::prelude::*;
 
-/// A standard normal variate from the given stream.
-pub fn normal_variate<E: Engine>(engine: &mut E, stream: u8) -> E::Column {
-    ziggurat::<E, QuickNormal, ExactNormal>(engine, stream)
+/// A standard normal variate with the given number.
+pub fn normal_variate<E: Engine>(engine: &mut E, variate: u8) -> E::Column {
+    ziggurat::<E, QuickNormal, ExactNormal>(engine, variate)
 }
 
 fn standard_normal<E: Engine>(

@@ -15,24 +15,24 @@ use crate::prelude::*;
 /// NumPy's limit: ten standard deviations below 2^63.
 pub const GREATEST_RATE: f64 = 9.223372006484771e18;
 
-/// A Poisson count from the given stream.
-fn poisson_variate<E: Engine>(engine: &mut E, stream: u8, rate: E::Column) -> [E::Column; 1] {
+/// A Poisson count with the given number.
+fn poisson_variate<E: Engine>(engine: &mut E, variate: u8, rate: E::Column) -> [E::Column; 1] {
     let [region, base] = engine.map(Locate, [rate]);
     let [offset] = engine.switch(region, &LEVELS, [rate], |engine, method, _, [rate]| {
         if method != REJECTION {
             let ([mass_of_zero], zero) = (engine.map(MassOfZero, [rate]), engine.constant(0.0));
-            return by_inversion(engine, stream, method == SHORT, [mass_of_zero, rate, zero]);
+            return by_inversion(engine, variate, method == SHORT, [mass_of_zero, rate, zero]);
         }
         engine.sample(
             [rate],
             |engine, [rate]| {
                 let [a, b, centre, box_height] = engine.map(Setup, [rate]);
-                let [first, second] = engine.words(stream, 0);
+                let [first, second] = engine.words(variate, 0);
                 engine.map(Squeeze, [a, b, centre, box_height, first, second])
             },
             |engine, [rate]| {
                 let [a, b, centre, _] = engine.map(Setup, [rate]);
-                let [first, second] = engine.words(stream, 0);
+                let [first, second] = engine.words(variate, 0);
                 let [offset, height] = engine.map(Point, [a, b, centre, first, second]);
                 engine.map(Test, [rate, offset, height])
             },

@@ -6,7 +6,7 @@
 use super::beta::{DEPTH_UNIT, depth};
 use super::binomial::rarer_count;
 use super::counts::count;
-use super::gamma::log_with_slope;
+use super::gamma::log_with_pathwise;
 use super::marsaglia_tsang::{Parts, gamma_parts};
 use crate::elementary::{exp, log_normal};
 use crate::prelude::*;
@@ -50,7 +50,7 @@ fn log_slopes<E: Engine>(
     p: impl Precision,
 ) -> [E::Column; 1] {
     let parts = gamma_parts(engine, 0, shape);
-    let [_, slope] = log_with_slope(engine, shape, parts, p);
+    let [_, slope] = log_with_pathwise(engine, shape, parts, p);
     engine.map(super::gamma::Saturate(p), [shape, slope])
 }
 plan!(pub LogSlopes<P> = log_slopes(shape) -> 1);

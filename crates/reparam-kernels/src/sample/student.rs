@@ -1,6 +1,6 @@
 //! Chi-square draws, and Student's `t`, a normal over the root of a scaled chi-square.
 
-use super::beta::logit_with_slopes;
+use super::beta::logit_with_pathwise;
 use super::exponential::Product;
 use super::gamma::{gamma, gamma_with_grad};
 use super::marsaglia_tsang::{Parts, gamma_parts};
@@ -77,22 +77,22 @@ fn as_beta<L: Lanes>(shape: Real<L>, base: Real<L>, excess: Real<L>, z: Real<L>)
 }
 stage!(AsBeta = as_beta(shape, base, excess, z) -> 3);
 
-/// That draw's logit is `ln(df / t^2)`, so `dt/ddf = t/2 (1/df - slope/2)`. The difference loses
+/// That draw's logit is `ln(df / t^2)`, so `dt/ddf = t/2 (1/df - pathwise/2)`. The difference loses
 /// about `df` ULP, so from 10^5 on Fisher's expansion of the quantile takes over (Abramowitz and
 /// Stegun 26.7.5), whose next term is smaller by `t^4 / df^2`.
 #[inline(always)]
-fn slope_of_t<L: Lanes>(
+fn pathwise_of_t<L: Lanes>(
     df: Real<L>,
     t: Real<L>,
-    logit_slope: Real<L>,
+    logit_pathwise: Real<L>,
     p: impl Precision,
 ) -> Real<L> {
     let square = t * t;
     let expansion = ((square - square * square) / (df * 12.0) + (square + 1.0) * 0.25) / df / df;
-    let exact = (logit_slope * df).mul_add(0.25, -0.5) / df;
+    let exact = (logit_pathwise * df).mul_add(0.25, -0.5) / df;
     (-t * df.lt(1e5).select(exact, expansion)).at_most(p.huge()).at_least(-p.huge())
 }
-stage!(SlopeOfT<P> = slope_of_t(df, t, logit_slope) -> 1);
+stage!(PathwiseOfT<P> = pathwise_of_t(df, t, logit_pathwise) -> 1);
 
 fn standard_t_with_grad<E: Engine>(
     engine: &mut E,
@@ -102,7 +102,7 @@ fn standard_t_with_grad<E: Engine>(
     let variates = variates(engine, df);
     let ([t], gammas) = (engine.map(Ratio(p), variates), engine.map(AsBeta, variates));
     let shapes = [variates[0], engine.constant(0.5)];
-    let [_, logit_slope, _] = logit_with_slopes(engine, shapes, gammas, Double);
-    [t, engine.map(SlopeOfT(p), [df, t, logit_slope])[0]]
+    let [_, logit_pathwise, _] = logit_with_pathwise(engine, shapes, gammas, Double);
+    [t, engine.map(PathwiseOfT(p), [df, t, logit_pathwise])[0]]
 }
 plan!(pub StandardTWithGrad<P> = standard_t_with_grad(df) -> 2);

@@ -12,7 +12,7 @@
 
 use super::uniform::{inside_after_rounding, open_unit};
 use super::ziggurat::inverted_exponential;
-use crate::gradient::TruncnormSlopes;
+use crate::gradient::TruncnormPathwise;
 use crate::prelude::*;
 
 /// The mirrored interval, and `1 / r`.
@@ -101,7 +101,7 @@ fn truncnorm_with_grad<E: Engine>(
     p: impl Precision,
 ) -> [E::Column; 3] {
     let [x, rounded] = both_roundings(engine, [low, high], p);
-    let [by_low, by_high] = engine.map(TruncnormSlopes, [low, high, x]);
+    let [by_low, by_high] = engine.map(TruncnormPathwise, [low, high, x]);
     [rounded, by_low, by_high]
 }
 plan!(pub TruncnormWithGrad<P> = truncnorm_with_grad(low, high) -> 3);

@@ -12,8 +12,8 @@ use crate::elementary::{exp, log_normal};
 use crate::prelude::*;
 use crate::tables::ziggurat::*;
 
-/// A variate from the given stream, by the quick and the exact stage of one ziggurat.
-pub fn ziggurat<E: Engine, Q, X>(engine: &mut E, stream: u8) -> E::Column
+/// A variate with the given number, by the quick and the exact stage of one ziggurat.
+pub fn ziggurat<E: Engine, Q, X>(engine: &mut E, variate: u8) -> E::Column
 where
     Q: Stage<1, 1> + Default,
     X: Stage<2, 1> + Default,
@@ -21,11 +21,11 @@ where
     let [x] = engine.sample(
         [],
         |engine, []| {
-            let word = engine.word(stream);
+            let word = engine.word(variate);
             engine.map(Q::default(), [word])
         },
         |engine, []| {
-            let words = [engine.word(stream), engine.words(stream, 0)[0]];
+            let words = [engine.word(variate), engine.words(variate, 0)[0]];
             engine.map(X::default(), words)
         },
     );

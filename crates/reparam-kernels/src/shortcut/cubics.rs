@@ -92,7 +92,7 @@ pub struct Cubic<S: Shorts> {
 
 impl<S: Shorts> Cubic<S> {
     #[inline(always)]
-    fn slope(self) -> Short<S> {
+    fn chord(self) -> Short<S> {
         let [_, first, second, third] = self.coefficients;
         third.mul_add(self.distance, second).mul_add(self.distance, first)
     }
@@ -100,14 +100,14 @@ impl<S: Shorts> Cubic<S> {
     /// The value.
     #[inline(always)]
     pub fn value(self) -> Short<S> {
-        self.slope().mul_add(self.distance, self.coefficients[0])
+        self.chord().mul_add(self.distance, self.coefficients[0])
     }
 
     /// The value times an exact factor, which can carry a root of the function. It declines a factor
     /// so small that the lesser term might underflow.
     #[inline(always)]
     pub fn times(self, factor: Short<S>) -> Short<S> {
-        let product = factor.mul_add(self.coefficients[0], self.slope() * (self.distance * factor));
+        let product = factor.mul_add(self.coefficients[0], self.chord() * (self.distance * factor));
         product.provided_less(1e-30, factor.abs())
     }
 }

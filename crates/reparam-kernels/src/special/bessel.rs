@@ -11,9 +11,9 @@ use crate::tables::bessel_single::*;
 
 const ZERO: Decaying = Decaying::new(I0E_DOUBLE, I0E_SINGLE, &I0E_TAIL_DOUBLE, 1);
 const ONE: Decaying = Decaying::new(I1E_DOUBLE, I1E_SINGLE, &I1E_TAIL_DOUBLE, 1);
-const ZERO_SLOPE: Decaying =
+const ZERO_PARTIAL: Decaying =
     Decaying::new(I0E_GRAD_DOUBLE, I0E_GRAD_SINGLE, &I0E_GRAD_TAIL_DOUBLE, 3);
-const ONE_SLOPE: Decaying =
+const ONE_PARTIAL: Decaying =
     Decaying::new(I1E_GRAD_DOUBLE, I1E_GRAD_SINGLE, &I1E_GRAD_TAIL_DOUBLE, 3);
 
 /// The plain functions have overflowed by here, while the scaled ones are still far from 0.
@@ -57,14 +57,14 @@ stage!(pub I1<P> = i1(x) -> 1, or quick_i1(x, I1_CUBICS));
 /// The derivative of `i0e`; 0 at its corner.
 #[inline(always)]
 pub fn i0e_grad<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
-    x.eq(0.0).select(0.0, ZERO_SLOPE.at(x.abs(), p).flip_sign(x))
+    x.eq(0.0).select(0.0, ZERO_PARTIAL.at(x.abs(), p).flip_sign(x))
 }
 stage!(pub I0eGrad<P> = i0e_grad(x) -> 1);
 
 /// The derivative of `i1e`.
 #[inline(always)]
 pub fn i1e_grad<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
-    ONE_SLOPE.at(x.abs(), p)
+    ONE_PARTIAL.at(x.abs(), p)
 }
 stage!(pub I1eGrad<P> = i1e_grad(x) -> 1);
 

@@ -40,9 +40,9 @@ pub fn erf<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     // From 6 on the result rounds to 1.
     let size = x.abs().at_most(GRID_END);
     let (r, row) = nearest(size);
-    let [base, slope] = Real::lookup(GRID, row);
-    // Where `w` is large the slope is tiny, so `erf` needs fewer terms than `erfc`.
-    slope.mul_add(increment(r, size - r, p.pick([6, 4, 2, 1], [3, 1, 0, 0])), base).flip_sign(x)
+    let [base, partial] = Real::lookup(GRID, row);
+    // Where `w` is large the partial is tiny, so `erf` needs fewer terms than `erfc`.
+    partial.mul_add(increment(r, size - r, p.pick([6, 4, 2, 1], [3, 1, 0, 0])), base).flip_sign(x)
 }
 
 /// From 3.92 on the result rounds to 1.
@@ -64,9 +64,9 @@ fn upper_tail<L: Lanes>(
         x.le(GRID_END),
         {
             let (r, row) = nearest(x);
-            let [slope, base] = Real::lookup(GRID, row + 1);
+            let [partial, base] = Real::lookup(GRID, row + 1);
             let d = if let Some(low) = low { x - r + low } else { x - r };
-            (-slope).mul_add(increment(r, d, p.pick([8, 6, 3, 1], [5, 2, 0, 0])), base) * factor
+            (-partial).mul_add(increment(r, d, p.pick([8, 6, 3, 1], [5, 2, 0, 0])), base) * factor
         },
         FarTail(p).call([x, low.unwrap_or(Real::splat(0.0)), Real::splat(factor)])[0]
     )

@@ -10,7 +10,7 @@ use crate::tables::erf::*;
 use crate::tables::erf_single::*;
 
 const VALUE: Decaying = Decaying::new(ERFCX_DOUBLE, ERFCX_SINGLE, &ERFCX_TAIL_DOUBLE, 2);
-const SLOPE: Decaying =
+const PARTIAL: Decaying =
     Decaying::new(ERFCX_GRAD_DOUBLE, ERFCX_GRAD_SINGLE, &ERFCX_GRAD_TAIL_DOUBLE, 4);
 
 /// `erfcx x`.
@@ -26,7 +26,7 @@ stage!(pub Erfcx<P> = erfcx(x) -> 1, or plain(x, ERFCX_CUBICS));
 /// `2 x erfcx(x) - 2 / sqrt(pi)`, which cancels as written.
 #[inline(always)]
 pub fn erfcx_grad<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
-    let of_size = SLOPE.at(x.abs(), p);
+    let of_size = PARTIAL.at(x.abs(), p);
     branch!(
         x.lt(0.0),
         times_exp(x.at_least(-99.0) * 4.0, Wide::product(x, x), p) + of_size,

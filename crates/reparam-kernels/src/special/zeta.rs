@@ -20,28 +20,28 @@ fn later_terms<L: Lanes>(s: Real<L>, q: Real<L>, p: impl Precision) -> [Real<L>;
     // Past this limit the series would overflow, and its factor has underflowed.
     let (limited, step) = (s.at_most(w * 100.0), 1.0 / w);
     let ratio = limited * step;
-    let (mut series, mut slope) = (Real::splat(EULER_MACLAURIN[orders]), Real::splat(0.0));
+    let (mut series, mut partial) = (Real::splat(EULER_MACLAURIN[orders]), Real::splat(0.0));
     unroll!(orders, |back| {
         let j = orders - back.min(orders - 1);
         let (odd, even) =
             (step.mul_add((2 * j - 1) as f64, ratio), step.mul_add((2 * j) as f64, ratio));
-        slope = slope.mul_add(odd * even, series * (odd + even) * step);
+        partial = partial.mul_add(odd * even, series * (odd + even) * step);
         series = series.mul_add(odd * even, EULER_MACLAURIN[j - 1]);
     });
     let integral = w * unit / (s - 1.0);
     let rest = series.mul_add(ratio, 0.5).mul_add(unit, integral);
-    let rest_slope = slope.mul_add(ratio, series * step) * unit;
+    let rest_partial = partial.mul_add(ratio, series * step) * unit;
     // Near `s = 1` the rest outweighs the first term, so its factor `(q/w)^s` must be accurate too.
     let log_ratio = Log1p(p).call([(terms as f64 * inverse).at_most(pow2(1000))])[0];
     let factor = Exp(p).call([(1.0 - s) * log_ratio])[0] * (q / w);
-    let rest = [factor * rest, factor * (-log_ratio).mul_add(rest, rest_slope)];
+    let rest = [factor * rest, factor * (-log_ratio).mul_add(rest, rest_partial)];
     // For a large `q` the rest far outweighs these equal terms, and would round each the same way.
-    let [sum, sum_slope] = repeat!(terms - 1, [Real::splat(0.0); 2], |k, [sum, sum_slope]| {
+    let [sum, sum_partial] = repeat!(terms - 1, [Real::splat(0.0); 2], |k, [sum, sum_partial]| {
         let log_ratio = log1p((((terms - 1) as f64 - k) * inverse).at_most(pow2(1000)), p);
         let term = exp((-s * log_ratio).at_least(-700.0), p) * unit;
-        [sum + term, (-term).mul_add(log_ratio, sum_slope)]
+        [sum + term, (-term).mul_add(log_ratio, sum_partial)]
     });
-    [sum + rest[0], sum_slope + rest[1], log_ratio]
+    [sum + rest[0], sum_partial + rest[1], log_ratio]
 }
 stage!(LaterTerms<P> = later_terms(s, q) -> 3);
 
@@ -78,14 +78,14 @@ stage!(pub Zeta<P> = zeta(s, q) -> 1);
 #[inline(always)]
 fn zeta_grad_s<L: Lanes>(s: Real<L>, q: Real<L>, _: impl Precision) -> Real<L> {
     let s = s.at_most(STEEPEST);
-    let [sum, slope, log_ratio] = LaterTerms(Double).call([s, q]);
+    let [sum, partial, log_ratio] = LaterTerms(Double).call([s, q]);
     // At a root the first term cancels the double pole, and each is `ln q` times the function.
     let ln = call_wide_log(q);
     let (decay, k) = exp_parts(Wide::of((1.0 - s) * log_ratio), Double);
     let pole =
         (decay * q.at_most(1.0) / (s - 1.0) / (s - 1.0)).scaled(power_of_two(k.at_least(-1022.0)));
     let leading = ln * (1.0 / q.at_least(1.0)) + pole;
-    let inside = unscale(((-ln.high).mul_add(sum, slope) - leading.low) - leading.high, s, q);
+    let inside = unscale(((-ln.high).mul_add(sum, partial) - leading.low) - leading.high, s, q);
     // The first term, `-ln(q) q^-s`, has the other sign.
     let limit = with_limits(s, q, inside, -INFINITY);
     q.eq(0.0).select(-limit, limit)

@@ -4,7 +4,7 @@ use super::{Input, Output, Precision, Programs, check_operands, programs, uninde
 use crate::cuda::Kernel;
 use crate::{Error, Executor};
 
-/// One row of the catalogue of functions, or its complex form.
+/// One entry of the catalogue of functions, or its complex form.
 ///
 /// ```
 /// use reparam::catalogue::{Function, Input, Output, Precision};
@@ -35,8 +35,8 @@ pub struct Function {
     halves: Option<Programs>,
 }
 
-/// A row with no derivatives and no programs for the half types.
-macro_rules! plain_row {
+/// An entry with no derivatives and no programs for the half types.
+macro_rules! plain_entry {
     ($module:ident::$plan:ident, $name:ident, $arguments:expr, $group:literal, $bound:literal, $predicate:literal, $($doc:literal)*) => {
         Function {
             name: stringify!($name),
@@ -67,7 +67,7 @@ pub(crate) mod functions {
         };
     }
 
-    macro_rules! rows {
+    macro_rules! entries {
         ($($(#[doc = $doc:literal])* $name:ident($($argument:ident),+)
             = $module:ident::$plan:ident, $group:ident, $bound:literal, $derivatives:tt;)*) => {
             $(pub static $name: Function = Function {
@@ -87,11 +87,11 @@ pub(crate) mod functions {
             pub static ALL: &[&Function] = &[$(&$name),*];
         };
     }
-    reparam_kernels::for_each_function!(rows);
+    reparam_kernels::for_each_function!(entries);
 
     macro_rules! predicates {
         ($($(#[doc = $doc:literal])* $name:ident = $plan:ident;)*) => {
-            $(pub static $name: Function = plain_row!(exact::$plan, $name, &["x"], "exact", 0.0, true, $($doc)*);)*
+            $(pub static $name: Function = plain_entry!(exact::$plan, $name, &["x"], "exact", 0.0, true, $($doc)*);)*
             pub static PREDICATES: &[&Function] = &[$(&$name),*];
         };
     }
@@ -106,15 +106,15 @@ pub(crate) mod complex_functions {
 
     const PARTS: &[&str] = &["the real part", "the imaginary part"];
 
-    macro_rules! rows {
+    macro_rules! entries {
         (functions { $($(#[doc = $doc:literal])* $name:ident = $plan:ident;)* }
             predicates { $($(#[doc = $about:literal])* $predicate:ident = $test:ident;)* }) => {
-            $(pub static $name: Function = plain_row!(complex::$plan, $name, PARTS, "complex", 4.0, false, $($doc)*);)*
-            $(pub static $predicate: Function = plain_row!(complex::$test, $predicate, PARTS, "complex", 0.0, true, $($about)*);)*
+            $(pub static $name: Function = plain_entry!(complex::$plan, $name, PARTS, "complex", 4.0, false, $($doc)*);)*
+            $(pub static $predicate: Function = plain_entry!(complex::$test, $predicate, PARTS, "complex", 0.0, true, $($about)*);)*
             pub static ALL: &[&Function] = &[$(&$name,)* $(&$predicate),*];
         };
     }
-    reparam_kernels::for_each_complex_function!(rows);
+    reparam_kernels::for_each_complex_function!(entries);
 }
 
 impl Function {

@@ -2,7 +2,7 @@
 
 use reparam_cpu::{Draws, with_standard_floats};
 
-use super::rows::{self, RowLaw};
+use super::rows::{self, RowMethod};
 use super::{Check, Input, Output, Precision, Programs, check_operands, samplers, unindent};
 use crate::random::{Key, Shard};
 use crate::{Error, Executor};
@@ -26,7 +26,7 @@ pub struct ParameterRule {
     pub rule: &'static str,
 }
 
-/// One row of the catalogue of samplers.
+/// One entry of the catalogue of samplers.
 ///
 /// ```
 /// use reparam::catalogue::Sampler;
@@ -49,7 +49,7 @@ pub struct Sampler {
 pub(crate) enum Method {
     /// Each element is drawn by itself: without gradients, or with them.
     Elements(&'static Check, &'static [Programs; 2]),
-    Rows(&'static RowLaw),
+    Rows(&'static RowMethod),
 }
 
 /// What a sampler is asked for.
@@ -136,7 +136,7 @@ impl Sampler {
         self.check_request(shard, parameters.len(), outputs.len())?;
         check_operands(shard.len(), (parameters, |k| self.parameters[k].name), outputs)?;
         match self.method {
-            Method::Rows(law) => rows::draw((self, law), executor, key, request, outputs),
+            Method::Rows(method) => rows::draw((self, method), executor, key, request, outputs),
             Method::Elements(check, programs) => {
                 self.check_values(check, executor, shard.len(), parameters)?;
                 let program = programs[usize::from(outputs.len() > 1)].at(precision);

@@ -1,4 +1,4 @@
-//! Each row of the catalogue of samplers, as a static of its name.
+//! Each entry of the catalogue of samplers, as a static of its name.
 
 #![allow(non_upper_case_globals)]
 

@@ -100,7 +100,7 @@ impl Sampler {
     /// ```
     pub fn kernels(&self, precision: Precision, grad: bool) -> Vec<Kernel> {
         match self.method {
-            Method::Rows(law) => rows::kernels(law, precision, grad),
+            Method::Rows(method) => rows::kernels(method, precision, grad),
             Method::Elements(check, programs) => {
                 vec![Kernel::sampler(
                     self.name(),
@@ -146,7 +146,9 @@ impl Sampler {
         let Request { precision, shard, parameters, validate } = request;
         self.check_request(shard, parameters.len(), outputs.len())?;
         let check = match self.method {
-            Method::Rows(law) => return rows::launch((self, law), stream, key, request, outputs),
+            Method::Rows(method) => {
+                return rows::launch((self, method), stream, key, request, outputs);
+            }
             Method::Elements(check, _) => check,
         };
         let kernel = self.kernels(precision, outputs.len() != 1)[0];

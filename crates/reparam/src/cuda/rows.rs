@@ -1,8 +1,8 @@
-//! Follows a row law's steps on a GPU, as one kernel each.
+//! Follows a row sampler's steps on a GPU, as one kernel each.
 
 use super::{Buffer, Input, Kernel, Output, Request, Stream};
 use crate::Error;
-use crate::catalogue::rows::{Action, RowLaw, Slot, Step, Steps};
+use crate::catalogue::rows::{Action, RowMethod, Slot, Step, Steps};
 use crate::catalogue::{Layout, Precision, Sampler};
 use crate::random::Key;
 
@@ -17,16 +17,16 @@ fn kernel(step: &Step, precision: Precision) -> Kernel {
 }
 
 /// The kernels that a law runs, those that draw first.
-pub(super) fn kernels(law: &RowLaw, precision: Precision, with_slopes: bool) -> Vec<Kernel> {
+pub(super) fn kernels(method: &RowMethod, precision: Precision, with_slopes: bool) -> Vec<Kernel> {
     let mut steps = Steps::new(1, 3, Layout::default());
-    (law.draw)(&mut steps, with_slopes);
+    (method.draw)(&mut steps, with_slopes);
     steps.list.sort_by_key(|step| !matches!(step.action, Action::Draw(..)));
     steps.list.iter().map(|step| kernel(step, precision)).collect()
 }
 
 /// The scratch space is freed on return, which waits for the device.
 pub(super) fn launch(
-    (sampler, law): (&Sampler, &RowLaw),
+    (sampler, method): (&Sampler, &RowMethod),
     stream: Stream<'_>,
     key: impl FnOnce() -> Key,
     request: Request<'_>,
@@ -35,10 +35,10 @@ pub(super) fn launch(
     let Request { precision, shard, parameters, validate } = request;
     let mut steps = Steps::new(shard.len() / shard.width(), shard.width(), shard.layout().clone());
     if validate {
-        (law.check)(&mut steps);
+        (method.check)(&mut steps);
     }
     let checks = steps.list.len();
-    (law.draw)(&mut steps, outputs.len() > 1);
+    (method.draw)(&mut steps, outputs.len() > 1);
     let scratch = Buffer::new(stream.device(), steps.scratch.saturating_mul(8))?;
 
     let operands = |step: &Step| {

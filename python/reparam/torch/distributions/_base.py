@@ -7,14 +7,14 @@ import torch
 from torch import Tensor
 from torch.distributions import Distribution
 
-from ..._compositions import CDF, LOG_CDF, LOG_SURVIVAL, Laws, Tail
+from ..._compositions import CDF, LOG_CDF, LOG_SURVIVAL, Formulas, Tail
 from .._functions import FUNCTIONS
 
 Size: TypeAlias = Sequence[int]
 Generator: TypeAlias = torch.Generator | None
 Number: TypeAlias = Tensor | float
 
-laws = Laws(torch, FUNCTIONS)
+formulas = Formulas(torch, FUNCTIONS)
 
 
 class Law(Distribution):
@@ -112,4 +112,4 @@ class Own(Pathwise):
 
 def dirichlet_log_norm(concentration: Tensor) -> Tensor:
     """The log of the multivariate beta function, as a sum of `betaln` that does not cancel."""
-    return laws.f.betaln(concentration.cumsum(-1)[..., :-1], concentration[..., 1:]).sum(-1)
+    return formulas.f.betaln(concentration.cumsum(-1)[..., :-1], concentration[..., 1:]).sum(-1)

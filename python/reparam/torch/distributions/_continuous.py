@@ -7,7 +7,7 @@ from torch import Tensor, distributions
 
 from ..._compositions import Tail
 from .._sampling import draw
-from ._base import Generator, Invertible, Pathwise, dirichlet_log_norm, laws
+from ._base import Generator, Invertible, Pathwise, dirichlet_log_norm, formulas
 
 
 class Gamma(Pathwise, Invertible, distributions.Gamma):
@@ -25,13 +25,13 @@ class Gamma(Pathwise, Invertible, distributions.Gamma):
         return value
 
     def _log_prob(self, *operands: Tensor) -> Tensor:
-        return laws.gamma_log_prob(*operands)
+        return formulas.gamma_log_prob(*operands)
 
     def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
-        return laws.gamma_tail(*operands, tail=tail)
+        return formulas.gamma_tail(*operands, tail=tail)
 
     def _icdf(self, *operands: Tensor) -> Tensor:
-        return laws.gamma_icdf(*operands)
+        return formulas.gamma_icdf(*operands)
 
 
 class Chi2(distributions.Chi2, Gamma):
@@ -48,14 +48,14 @@ class Beta(Pathwise, Invertible, distributions.Beta):
 
     def _log_prob(self, *operands: Tensor) -> Tensor:
         a, b, x = operands
-        return laws.f.beta_logpdf(x, a, b)
+        return formulas.f.beta_logpdf(x, a, b)
 
     def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
         a, b, x = operands
-        return laws.tail_of("betainc", tail)(a, b, x.clamp(0, 1))
+        return formulas.tail_of("betainc", tail)(a, b, x.clamp(0, 1))
 
     def _icdf(self, *operands: Tensor) -> Tensor:
-        return laws.f.betaincinv(*operands)
+        return formulas.f.betaincinv(*operands)
 
 
 class Dirichlet(Pathwise, distributions.Dirichlet):
@@ -82,13 +82,13 @@ class StudentT(Pathwise, Invertible, distributions.StudentT):
 
     def _log_prob(self, *operands: Tensor) -> Tensor:
         df, loc, scale, x = operands
-        return laws.student_log_prob(df, (x - loc) / scale) - scale.log()
+        return formulas.student_log_prob(df, (x - loc) / scale) - scale.log()
 
     def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
-        return laws.student_tail(*operands, tail=tail)
+        return formulas.student_tail(*operands, tail=tail)
 
     def _icdf(self, *operands: Tensor) -> Tensor:
-        return laws.student_icdf(*operands)
+        return formulas.student_icdf(*operands)
 
 
 class VonMises(Pathwise, distributions.VonMises):
@@ -101,4 +101,4 @@ class VonMises(Pathwise, distributions.VonMises):
 
     def _log_prob(self, *operands: Tensor) -> Tensor:
         loc, kappa, x = operands
-        return -2 * kappa * ((x - loc) / 2).sin().square() - (2 * pi * laws.f.i0e(kappa)).log()
+        return -2 * kappa * ((x - loc) / 2).sin().square() - (2 * pi * formulas.f.i0e(kappa)).log()

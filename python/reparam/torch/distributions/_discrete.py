@@ -7,7 +7,7 @@ from torch import Tensor, distributions
 
 from ..._compositions import Chance, Tail
 from .._sampling import draw
-from ._base import Generator, Number, Size, Univariate, laws
+from ._base import Generator, Number, Size, Univariate, formulas
 
 
 class Poisson(Univariate, distributions.Poisson):
@@ -22,10 +22,10 @@ class Poisson(Univariate, distributions.Poisson):
 
     def _log_prob(self, *operands: Tensor) -> Tensor:
         rate, k = operands
-        return laws.f.poisson_logpmf(k, rate)
+        return formulas.f.poisson_logpmf(k, rate)
 
     def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
-        return laws.poisson_tail(*operands, tail=tail)
+        return formulas.poisson_tail(*operands, tail=tail)
 
 
 class _Trials(Univariate):
@@ -49,8 +49,8 @@ class _Trials(Univariate):
 
     def _chance(self, given: Tensor) -> Chance:
         if self._parameter_names[1] == "logits":
-            return laws.from_logits(given)
-        return laws.from_probs(given)
+            return formulas.from_logits(given)
+        return formulas.from_probs(given)
 
     def _detached(self) -> tuple[Tensor, Tensor]:
         count, given = self._parameter_names
@@ -78,11 +78,11 @@ class Binomial(_Trials, distributions.Binomial):
 
     def _log_prob(self, *operands: Tensor) -> Tensor:
         n, given, k = operands
-        return laws.binomial_log_prob(n, self._chance(given), k)
+        return formulas.binomial_log_prob(n, self._chance(given), k)
 
     def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
         n, given, k = operands
-        return laws.binomial_tail(n, self._chance(given), k, tail)
+        return formulas.binomial_tail(n, self._chance(given), k, tail)
 
 
 class NegativeBinomial(_Trials, distributions.NegativeBinomial):
@@ -98,8 +98,8 @@ class NegativeBinomial(_Trials, distributions.NegativeBinomial):
 
     def _log_prob(self, *operands: Tensor) -> Tensor:
         r, given, k = operands
-        return laws.negative_binomial_log_prob(r, self._chance(given), k)
+        return formulas.negative_binomial_log_prob(r, self._chance(given), k)
 
     def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
         r, given, k = operands
-        return laws.negative_binomial_tail(r, self._chance(given), k, tail)
+        return formulas.negative_binomial_tail(r, self._chance(given), k, tail)

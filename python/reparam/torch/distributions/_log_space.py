@@ -9,7 +9,7 @@ from torch.distributions.utils import broadcast_all
 
 from ..._compositions import Tail
 from .._sampling import draw
-from ._base import Generator, Invertible, Number, Own, dirichlet_log_norm, laws
+from ._base import Generator, Invertible, Number, Own, dirichlet_log_norm, formulas
 
 
 class LogGamma(Own, Invertible):
@@ -27,7 +27,7 @@ class LogGamma(Own, Invertible):
 
     @property
     def mean(self) -> Tensor:
-        return laws.f.digamma(self.concentration) - self.rate.log()
+        return formulas.f.digamma(self.concentration) - self.rate.log()
 
     @property
     def mode(self) -> Tensor:
@@ -35,26 +35,26 @@ class LogGamma(Own, Invertible):
 
     @property
     def variance(self) -> Tensor:
-        return laws.f.trigamma(self.concentration)
+        return formulas.f.trigamma(self.concentration)
 
     def entropy(self) -> Tensor:
         a = self.concentration.double()
-        return (a + laws.f.gammaln(a) - a * laws.f.digamma(a)).to(self.concentration.dtype)
+        return (a + formulas.f.gammaln(a) - a * formulas.f.digamma(a)).to(self.concentration.dtype)
 
     def _draw(self, shape: torch.Size, generator: Generator) -> Tensor:
         return draw("loggamma", shape, generator, self.concentration) - self.rate.log()
 
     def _log_prob(self, *operands: Tensor) -> Tensor:
         a, rate, x = operands
-        return laws.log_gamma_log_prob(a, x + rate.log())
+        return formulas.log_gamma_log_prob(a, x + rate.log())
 
     def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
         a, rate, x = operands
-        return laws.log_gamma_tail(a, x + rate.log(), tail)
+        return formulas.log_gamma_tail(a, x + rate.log(), tail)
 
     def _icdf(self, *operands: Tensor) -> Tensor:
         a, rate, q = operands
-        return laws.log_gamma_icdf(a, q) - rate.log()
+        return formulas.log_gamma_icdf(a, q) - rate.log()
 
 
 class LogitBeta(Own, Invertible):
@@ -75,7 +75,7 @@ class LogitBeta(Own, Invertible):
 
     @property
     def mean(self) -> Tensor:
-        return laws.f.digamma(self.concentration1) - laws.f.digamma(self.concentration0)
+        return formulas.f.digamma(self.concentration1) - formulas.f.digamma(self.concentration0)
 
     @property
     def mode(self) -> Tensor:
@@ -83,7 +83,7 @@ class LogitBeta(Own, Invertible):
 
     @property
     def variance(self) -> Tensor:
-        return laws.f.trigamma(self.concentration1) + laws.f.trigamma(self.concentration0)
+        return formulas.f.trigamma(self.concentration1) + formulas.f.trigamma(self.concentration0)
 
     def entropy(self) -> Tensor:
         return _log_dirichlet_entropy(torch.stack([self.concentration1, self.concentration0], -1))
@@ -93,14 +93,14 @@ class LogitBeta(Own, Invertible):
 
     def _log_prob(self, *operands: Tensor) -> Tensor:
         a, b, x = operands
-        return laws.beta_log_prob(a, b, laws.from_logits(x), of_logit=True)
+        return formulas.beta_log_prob(a, b, formulas.from_logits(x), of_logit=True)
 
     def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
         a, b, x = operands
-        return laws.beta_tail(a, b, laws.from_logits(x), tail)
+        return formulas.beta_tail(a, b, formulas.from_logits(x), tail)
 
     def _icdf(self, *operands: Tensor) -> Tensor:
-        return laws.logit_beta_icdf(*operands)
+        return formulas.logit_beta_icdf(*operands)
 
 
 class _LogSimplex(constraints.Constraint):
@@ -165,12 +165,12 @@ class LogDirichlet(Own):
     @property
     def mean(self) -> Tensor:
         alpha = self.concentration
-        return laws.f.digamma(alpha) - laws.f.digamma(alpha.sum(-1, keepdim=True))
+        return formulas.f.digamma(alpha) - formulas.f.digamma(alpha.sum(-1, keepdim=True))
 
     @property
     def variance(self) -> Tensor:
         alpha = self.concentration
-        return laws.f.trigamma(alpha) - laws.f.trigamma(alpha.sum(-1, keepdim=True))
+        return formulas.f.trigamma(alpha) - formulas.f.trigamma(alpha.sum(-1, keepdim=True))
 
     def entropy(self) -> Tensor:
         return _log_dirichlet_entropy(self.concentration)
@@ -185,7 +185,7 @@ class LogDirichlet(Own):
 
 def _log_dirichlet_entropy(concentration: Tensor) -> Tensor:
     alpha = concentration.double()
-    mean = laws.f.digamma(alpha) - laws.f.digamma(alpha.sum(-1, keepdim=True))
+    mean = formulas.f.digamma(alpha) - formulas.f.digamma(alpha.sum(-1, keepdim=True))
     return (dirichlet_log_norm(alpha) - (alpha * mean).sum(-1)).to(concentration.dtype)
 
 

@@ -10,7 +10,7 @@ from torch.distributions.utils import broadcast_all
 
 from ..._compositions import Tail
 from .._sampling import draw
-from ._base import Generator, Invertible, Number, Own, laws
+from ._base import Generator, Invertible, Number, Own, formulas
 
 # Stands for an infinite bound, in standard deviations: as good, and its gradients are not 0 * inf.
 _FAR = 1e100
@@ -67,8 +67,8 @@ class TruncatedNormal(Own, Invertible):
     def _moments(self) -> tuple[Tensor, Tensor, Tensor]:
         """In standard units: the log of the mass, the mean, and the mean square."""
         low, high = self._bounds()
-        mass = laws.f.log_ndtr_diff(low, high)
-        at_low, at_high = ((laws.normal_log_prob(z) - mass).exp() for z in (low, high))
+        mass = formulas.f.log_ndtr_diff(low, high)
+        at_low, at_high = ((formulas.normal_log_prob(z) - mass).exp() for z in (low, high))
         return mass, at_low - at_high, 1 + low * at_low - high * at_high
 
     @property
@@ -98,15 +98,15 @@ class TruncatedNormal(Own, Invertible):
     def _log_prob(self, *operands: Tensor) -> Tensor:
         _, scale, low, high, x = operands
         first, last, z = _standardise(*operands)
-        inside = laws.normal_log_prob(z) - scale.log() - laws.f.log_ndtr_diff(first, last)
+        inside = formulas.normal_log_prob(z) - scale.log() - formulas.f.log_ndtr_diff(first, last)
         return torch.where((x < low) | (x > high) | x.isinf(), -inf, inside)
 
     def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
-        return laws.truncated_tail(*_standardise(*operands), tail=tail)
+        return formulas.truncated_tail(*_standardise(*operands), tail=tail)
 
     def _icdf(self, *operands: Tensor) -> Tensor:
         loc, scale, low, high, q = operands
         first, last = _standardise(loc, scale, low, high)
-        z = laws.truncated_icdf(first, last, torch.where((q == 0) | (q == 1), 0.5, q))
+        z = formulas.truncated_icdf(first, last, torch.where((q == 0) | (q == 1), 0.5, q))
         inside = (loc + scale * z).clamp(low, high)
         return torch.where(q == 0, low, torch.where(q == 1, high, inside))

@@ -1,8 +1,8 @@
-//! Follows a row law's steps on the CPU, a batch of rows at a time.
+//! Follows a row sampler's steps on the CPU, a batch of rows at a time.
 
 use reparam_cpu::{Draws, with_standard_floats};
 
-use super::{Action, RowLaw, Slot, Step, Steps};
+use super::{Action, RowMethod, Slot, Step, Steps};
 use crate::catalogue::{Input, Layout, Output, Precision, Request, Run, Sampler};
 use crate::gather::Gather;
 use crate::random::{Key, zeros};
@@ -12,7 +12,7 @@ use crate::{Error, Executor};
 const BATCH: usize = 1 << 13;
 
 pub(crate) fn draw(
-    (sampler, law): (&Sampler, &RowLaw),
+    (sampler, method): (&Sampler, &RowMethod),
     executor: Executor,
     key: impl FnOnce() -> Key,
     request: Request<'_>,
@@ -33,9 +33,9 @@ pub(crate) fn draw(
     // Both lists of steps, for the largest batch, fit in what is allocated before anything is written.
     let operands = (parameters.len() + outputs.len()) * most.min(rows) * width;
     let mut largest = Steps::new(most.min(rows), width, Layout::default());
-    (law.check)(&mut largest);
+    (method.check)(&mut largest);
     let for_check = std::mem::take(&mut largest.scratch);
-    (law.draw)(&mut largest, with_slopes);
+    (method.draw)(&mut largest, with_slopes);
     machine.memory = zeros(operands + for_check.max(largest.scratch))?;
 
     let mut key = Some(key);
@@ -47,9 +47,9 @@ pub(crate) fn draw(
         for Run { offset, step, len } in batches() {
             let mut steps = Steps::new(len, width, Layout::linear(offset, step));
             if drawing {
-                (law.draw)(&mut steps, with_slopes)
+                (method.draw)(&mut steps, with_slopes)
             } else {
-                (law.check)(&mut steps)
+                (method.check)(&mut steps)
             }
             let outputs = if drawing { &mut *outputs } else { &mut [] };
             with_standard_floats(|| machine.batch(&steps, start, parameters, outputs))?;

@@ -1,19 +1,19 @@
-//! The laws whose draws are rows, as lists of element-wise steps that any device can follow.
+//! The samplers whose draws are rows, as lists of element-wise steps that any device can follow.
 //!
 //! Sums over a row, and a multinomial's splits, follow a tree that pairs the first half of a row
 //! with the second. Its levels are kept transposed, so each half is contiguous.
 
 mod cpu;
-mod laws;
+mod methods;
 
 pub(crate) use cpu::draw;
-pub(crate) use laws::{DIRICHLET, LOGDIRICHLET, MULTINOMIAL};
+pub(crate) use methods::{DIRICHLET, LOGDIRICHLET, MULTINOMIAL};
 
 use super::{Check, Layout, Programs};
 
-/// A law, as two functions that list steps.
+/// A sampler of rows, as two functions that list steps.
 #[derive(Debug)]
-pub(crate) struct RowLaw {
+pub(crate) struct RowMethod {
     /// Lists the steps that check the parameters.
     pub check: fn(&mut Steps),
     /// Lists the steps that draw: the rows, and with `true` their slopes too.
@@ -145,7 +145,7 @@ impl Steps {
         let start = self.reserve(even * self.rows);
         let padding = at(start + columns * self.rows);
         self.map_to(
-            laws::DUPLICATE,
+            methods::DUPLICATE,
             (even - columns) * self.rows,
             &[Slot::Value(neutral)],
             padding,
@@ -156,7 +156,7 @@ impl Steps {
     /// A level that holds the first `columns` columns of the rows at `start`, with room for `room`.
     fn leaves(&mut self, start: usize, columns: usize, room: usize, neutral: f64) -> Level {
         let (level, source) = (self.level(room, neutral), self.by_columns(start, columns));
-        self.map_to(laws::DUPLICATE, columns * self.rows, &[source], at(level.0));
+        self.map_to(methods::DUPLICATE, columns * self.rows, &[source], at(level.0));
         level
     }
 

@@ -9,7 +9,7 @@ from . import _core
 from ._arguments import Extents, Parameter, count_parameter, draws_shape, extents, real_parameter
 
 
-class Law(NamedTuple):
+class SamplerInfo(NamedTuple):
     name: str
     parameters: list[str]
     # Which parameters are counts.
@@ -51,4 +51,4 @@ class Law(NamedTuple):
         return draws_shape(self.parameters, shapes, wanted)
 
 
-LAWS = {row[0]: Law(*row) for row in _core.samplers()}
+SAMPLERS = {row[0]: SamplerInfo(*row) for row in _core.samplers()}

@@ -2,7 +2,7 @@
 
 use reparam_kernels::sample::rows;
 
-use super::{Action, Named, RowLaw, Slot, Steps, at};
+use super::{Action, Named, RowMethod, Slot, Steps, at};
 use crate::catalogue::{Check, Programs, checks, programs};
 
 macro_rules! steps {
@@ -33,11 +33,11 @@ static IS_CHANCE: Check = checks!(Chance);
 static TOTAL: Check = checks!(Total);
 static GROUPS: Check = checks!(Groups);
 
-pub(crate) static DIRICHLET: RowLaw =
-    RowLaw { check: check_alpha, draw: |steps, slopes| dirichlet(steps, false, slopes) };
-pub(crate) static LOGDIRICHLET: RowLaw =
-    RowLaw { check: check_alpha, draw: |steps, slopes| dirichlet(steps, true, slopes) };
-pub(crate) static MULTINOMIAL: RowLaw = RowLaw { check: check_trials, draw: multinomial };
+pub(crate) static DIRICHLET: RowMethod =
+    RowMethod { check: check_alpha, draw: |steps, slopes| dirichlet(steps, false, slopes) };
+pub(crate) static LOGDIRICHLET: RowMethod =
+    RowMethod { check: check_alpha, draw: |steps, slopes| dirichlet(steps, true, slopes) };
+pub(crate) static MULTINOMIAL: RowMethod = RowMethod { check: check_trials, draw: multinomial };
 
 fn require(steps: &mut Steps, check: &'static Check, parameter: usize) {
     let action = Action::Require(check, parameter, None);
