@@ -75,16 +75,3 @@ pub(crate) fn on_element<P: Plan<N, M>, const N: usize, const M: usize>(
         on::<Scalar<false>, P, N, M>(key, element, inputs)
     }
 }
-
-/// One element of a stage on the scalar lane.
-#[inline]
-pub(crate) fn call_stage<S, const N: usize, const M: usize>(inputs: [f64; N]) -> [f64; M]
-where
-    S: reparam_kernels::plan::Stage<N, M>,
-{
-    if cfg!(target_arch = "x86_64") && has_optional_fma() {
-        Scalar::<true>::call::<S, N, M>(inputs.map(Real)).map(|output| output.0)
-    } else {
-        Scalar::<false>::call::<S, N, M>(inputs.map(Real)).map(|output| output.0)
-    }
-}

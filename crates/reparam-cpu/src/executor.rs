@@ -1,28 +1,22 @@
 //! Runs a program over arrays: splits them among threads and into blocks.
 
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use reparam_kernels::philox::Key;
+use reparam_kernels::plan::MOST_OPERANDS;
 
-use crate::block::{self, BLOCK};
-use crate::program::MOST_OPERANDS;
+use crate::block::BLOCK;
+use crate::cancel::Flag;
+use crate::range::Worker;
 use crate::settings::{self, MOST_THREADS};
 use crate::{
-    Input, InstructionSet, Layout, Output, Program, SettingError, shortcut, threads,
-    with_standard_floats,
+    Draws, Input, InstructionSet, Output, Program, SettingError, threads, with_standard_floats,
 };
 
 /// The least work that is worth a thread.
 const CHUNK: usize = 8 * BLOCK;
-
-/// What makes a run of a sampler random.
-#[derive(Clone, Copy, Debug)]
-pub struct Draws<'a> {
-    /// The call's key.
-    pub key: Key,
-    /// The index within the call of each element wanted.
-    pub elements: &'a Layout,
-}
+/// The most work between two looks at the flag that cancels it.
+const PIECE: usize = 8 * BLOCK;
 
 /// An instruction set that this CPU has, and a limit on threads. Neither changes any result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +55,8 @@ impl Executor {
 
     /// Computes `len` elements of each output. A sampler needs `draws`.
     ///
+    /// Inside [`cancellable`](crate::cancellable) it may return with only some written.
+    ///
     /// # Panics
     /// If the operands are not those of the program, or a slice is too short.
     pub fn run(
@@ -75,18 +71,22 @@ impl Executor {
         if len == 1 {
             return with_standard_floats(|| run_element(program, inputs, outputs, draws));
         }
-        let run_range = |range, outputs: &mut [Output<'_>]| {
-            with_standard_floats(|| match program.shortcut {
-                Some(pass) => {
-                    shortcut::run(self.set, (program, pass), range, &inputs[0], &mut outputs[0]);
-                }
-                None => block::run(self.set, program, range, inputs, outputs, draws),
-            });
-        };
         // Waking a thread takes about as long as two chunks of a single stage.
         let threads = self.threads.min(len / if program.one_stage { 2 * CHUNK } else { CHUNK });
+        let worker = || Worker::new(self.set, program, inputs, draws).hoisting(len, threads);
+        let cancelled = Flag::default();
+        let run_range = |worker: &mut Worker, range: Range<usize>, outputs: &mut [Output]| {
+            range.clone().step_by(PIECE).all(|start| {
+                let piece = start..range.end.min(start + PIECE);
+                !cancelled.after(piece.len()) && {
+                    worker.run(piece, outputs);
+                    true
+                }
+            })
+        };
         if threads <= 1 {
-            return run_range(0..len, outputs);
+            run_range(&mut worker(), 0..len, outputs);
+            return;
         }
         let remaining = Mutex::new((0, outputs));
         let next_chunk = || {
@@ -99,11 +99,17 @@ impl Executor {
             let fronts = outputs.iter_mut().map(|output| output.take_front(range.len()));
             (!range.is_empty()).then(|| (range.clone(), fronts.collect::<Vec<_>>()))
         };
-        threads::share(self.threads - 1, threads - 1, &|| {
-            while let Some((range, mut outputs)) = next_chunk() {
-                run_range(range, &mut outputs);
-            }
+        self.share(threads, &|| {
+            let mut worker = worker();
+            while let Some((range, mut outputs)) = next_chunk()
+                && run_range(&mut worker, range, &mut outputs)
+            {}
         });
+    }
+
+    /// Runs `work` on up to so many threads, the caller's among them.
+    pub(crate) fn share(self, threads: usize, work: &(dyn Fn() + Sync)) {
+        if threads <= 1 { work() } else { threads::share(self.threads - 1, threads - 1, work) }
     }
 }
 

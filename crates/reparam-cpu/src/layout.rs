@@ -1,5 +1,7 @@
 //! Where the elements of a strided array are, taken in C order.
 
+use std::ops::Range;
+
 /// Maps an element's position in C order to an offset: in memory, in a file, or within a call.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
@@ -24,6 +26,13 @@ impl Run {
     /// Each offset in turn.
     pub fn offsets(self) -> impl Iterator<Item = i64> {
         (0..self.len as i64).map(move |k| self.offset + k * self.step)
+    }
+
+    /// The least range that holds some runs, none of which falls or is below 0.
+    pub(crate) fn span(runs: impl Iterator<Item = Self>) -> Range<usize> {
+        let ends = runs.map(|run| (run.offset, run.offset + run.step * (run.len as i64 - 1) + 1));
+        let (least, end) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        least as usize..end as usize
     }
 }
 
@@ -80,6 +89,15 @@ impl Layout {
         fits.then(|| {
             Self::new(0, wanted.iter().enumerate().map(|(axis, &len)| (len, stride(axis))))
         })
+    }
+
+    /// [`broadcast`](Self::broadcast) for an array in C order, with offsets in elements.
+    pub fn in_c_order(own: &[usize], wanted: &[usize]) -> Option<Self> {
+        // The other axes of an empty array may be too long to multiply.
+        let size =
+            |axes: &[usize]| axes.iter().fold(1, |size: i64, &len| size.wrapping_mul(len as i64));
+        let strides: Vec<_> = (0..own.len()).map(|axis| size(&own[axis + 1..])).collect();
+        Self::broadcast(own, &strides, wanted)
     }
 
     /// The offset of the first element.

@@ -16,6 +16,7 @@
 //! This crate is a part of `reparam`, whose API is the stable one.
 
 mod block;
+mod cancel;
 mod element;
 mod executor;
 mod float_mode;
@@ -23,16 +24,21 @@ mod instruction_set;
 mod layout;
 mod operand;
 mod program;
+mod range;
 mod settings;
 mod shortcut;
+mod sum;
 mod threads;
 mod vector;
 
+pub use cancel::{cancellable, is_cancelled};
 pub use element::evaluate;
-pub use executor::{Draws, Executor};
+pub use executor::Executor;
 pub use float_mode::with_standard_floats;
 pub use instruction_set::InstructionSet;
 pub use layout::{Layout, Run};
-pub use operand::{Input, Output, Reader, Writer};
+pub use operand::{Draws, Input, Output, Reader, Writer};
 pub use program::Program;
+pub use reparam_kernels::plan::MOST_OPERANDS;
 pub use settings::{SettingError, set_num_threads};
+pub use sum::{Terms, Total};

@@ -3,6 +3,18 @@
 use std::mem;
 
 use half::{bf16, f16};
+use reparam_kernels::philox::Key;
+
+use crate::Layout;
+
+/// What makes a run of a sampler random.
+#[derive(Clone, Copy, Debug)]
+pub struct Draws<'a> {
+    /// The call's key.
+    pub key: Key,
+    /// The index within the call of each element wanted.
+    pub elements: &'a Layout,
+}
 
 /// An input of any layout or type. Threads read different ranges at once.
 pub trait Reader: Sync {
@@ -11,6 +23,12 @@ pub trait Reader: Sync {
 
     /// Fills `values` with the elements from `start` on.
     fn read(&self, start: usize, values: &mut [f64]);
+
+    /// Where the elements are, if those in one place are equal. Along an axis of stride 0, the
+    /// set-up for a parameter is then done once.
+    fn layout(&self) -> Option<&Layout> {
+        None
+    }
 }
 
 /// An output of any layout or type. Threads write different ranges at once.
@@ -37,6 +55,8 @@ macro_rules! operands {
             $($(#[$doc])* $variant(&'a mut [$type]),)*
             /// Anything else.
             Writer(&'a dyn Writer),
+            /// An output that is not wanted. The program may save the work.
+            Skip,
         }
 
         impl Input<'_> {
@@ -64,7 +84,7 @@ macro_rules! operands {
             pub fn slice_len(&self) -> Option<usize> {
                 match self {
                     $(Self::$variant(values) => Some(values.len()),)*
-                    Self::Writer(_) => None,
+                    Self::Writer(_) | Self::Skip => None,
                 }
             }
 
@@ -78,6 +98,7 @@ macro_rules! operands {
                         Self::$variant(front)
                     })*
                     Self::Writer(writer) => Self::Writer(*writer),
+                    Self::Skip => Self::Skip,
                 }
             }
 
@@ -88,6 +109,7 @@ macro_rules! operands {
                 match self.take_front(values.len()) {
                     $(Self::$variant(front) => convert(values, front, $narrow),)*
                     Self::Writer(writer) => writer.write(start, values),
+                    Self::Skip => {}
                 }
             }
         }
@@ -112,6 +134,14 @@ operands! {
 fn convert<A: Copy, B>(from: &[A], to: &mut [B], each: impl Fn(A) -> B) {
     for (to, &from) in to.iter_mut().zip(from) {
         *to = each(from);
+    }
+}
+
+impl Output<'_> {
+    /// Whether it is anything but [`Skip`](Self::Skip).
+    #[inline]
+    pub fn is_wanted(&self) -> bool {
+        !matches!(self, Self::Skip)
     }
 }
 

@@ -1,14 +1,11 @@
 //! Plans compiled for the CPU.
 
 use reparam_kernels::philox::Key;
-use reparam_kernels::plan::Plan;
+use reparam_kernels::plan::{MOST_OPERANDS, Plan};
 
 use crate::block::{Block, Column};
 use crate::element::on_element;
 use crate::shortcut;
-
-/// The most inputs or outputs that a program has.
-pub(crate) const MOST_OPERANDS: usize = 6;
 
 /// A plan compiled for every instruction set, with its arity erased.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +21,7 @@ pub struct Program {
 impl Program {
     /// Compiles a plan.
     pub const fn of<P: Plan<N, M>, const N: usize, const M: usize>() -> Self {
-        assert!(N <= MOST_OPERANDS && M <= MOST_OPERANDS);
+        assert!(N <= MOST_OPERANDS && M <= MOST_OPERANDS, "the plan has too many operands");
         Self {
             inputs: N,
             outputs: M,

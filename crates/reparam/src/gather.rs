@@ -20,11 +20,8 @@ impl<'a, T: Sealed> Gather<'a, T> {
         own: &[usize],
         wanted: &[usize],
     ) -> Result<Self, Error> {
-        let stride = |axis: usize| own[axis + 1..].iter().product::<usize>() as i64;
-        let layout =
-            Layout::broadcast(own, &(0..own.len()).map(stride).collect::<Vec<_>>(), wanted);
         let refusal = || Error::Broadcast { argument, shape: own.into(), expected: wanted.into() };
-        Ok(Self { values, layout: layout.ok_or_else(refusal)? })
+        Ok(Self { values, layout: Layout::in_c_order(own, wanted).ok_or_else(refusal)? })
     }
 
     /// An input of `len` elements, which reads them in place if they are consecutive.
@@ -39,6 +36,10 @@ impl<'a, T: Sealed> Gather<'a, T> {
 impl<T: Sealed> Reader for Gather<'_, T> {
     fn is_constant(&self) -> bool {
         self.layout.step() == Some(0) && !self.values.is_empty()
+    }
+
+    fn layout(&self) -> Option<&Layout> {
+        Some(&self.layout)
     }
 
     fn read(&self, start: usize, mut values: &mut [f64]) {

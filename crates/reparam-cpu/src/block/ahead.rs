@@ -2,8 +2,9 @@
 //!
 //! A sampler reads and writes them in short passes, which would do nothing but wait for memory.
 
+use reparam_kernels::plan::MOST_OPERANDS;
+
 use super::BLOCK;
-use crate::program::MOST_OPERANDS;
 use crate::vector::Vector;
 use crate::{Input, Output};
 

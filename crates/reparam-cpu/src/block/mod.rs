@@ -1,27 +1,26 @@
 //! The engine that follows a plan on a cache-sized block, one pass for each stage.
 //!
 //! A column that is the same for all elements stays one value, so the set-up for a scalar parameter
-//! is done once a block, by the very code that would do it for each element.
+//! is done once a block, by the very code that would do it for each element. That for a
+//! broadcast parameter is [hoisted](hoist) too.
 
 mod ahead;
 mod cipher;
+mod hoist;
 mod packing;
-pub(crate) mod pass;
+pub mod pass;
 mod positions;
 mod random;
-mod scratch;
-
-use std::ops::Range;
+pub mod scratch;
 
 use reparam_kernels::philox::Key;
 use reparam_kernels::plan::{Engine, Stage};
 
-use crate::element::call_stage;
 use crate::instruction_set::dispatch;
-use crate::program::MOST_OPERANDS;
-use crate::vector::Vector;
-use crate::{Draws, Input, InstructionSet, Output, Program};
-use ahead::Ahead;
+use crate::vector::{Vector, call_stage};
+use crate::{Input, InstructionSet, Output};
+pub use ahead::Ahead;
+pub use hoist::Hoist;
 use pass::Source;
 use scratch::Scratch;
 
@@ -59,6 +58,9 @@ pub struct Block<'a> {
     elements: Elements,
     attempt: u32,
     ahead: Ahead,
+    hoists: &'a mut [Hoist],
+    /// A bit for each output that the caller keeps.
+    wanted: u32,
     /// Whether a switch or a rejection loop is in progress.
     nested: bool,
     /// The stages run so far outside of those, and the buffer that the last one wrote.
@@ -67,65 +69,43 @@ pub struct Block<'a> {
     destination: Option<(usize, &'a mut [f64])>,
 }
 
-/// Computes the elements in `range`. The outputs start at its start.
-pub fn run(
-    set: InstructionSet,
-    program: &Program,
-    range: Range<usize>,
-    inputs: &[Input<'_>],
-    outputs: &mut [Output<'_>],
-    draws: Option<Draws<'_>>,
-) {
-    // Every block runs the same stages, so the first shows whether the last stage makes the result.
-    let mut final_stage = program.one_stage.then_some(0);
-    scratch::with(|scratch| {
-        for start in range.clone().step_by(BLOCK) {
-            let len = BLOCK.min(range.end - start);
-            scratch.release_to(0);
-            let ahead = Ahead::new(start, inputs, outputs);
-            let destination = match (final_stage, &mut *outputs) {
-                (Some(stage), [Output::F64(rest)]) => {
-                    rest.split_off_mut(..len).map(|to| (stage, to))
-                }
-                _ => None,
-            };
-            let in_place = destination.is_some();
-            let mut block = Block {
-                set,
-                scratch,
-                len,
-                key: Key::default(),
-                elements: Elements::Unused,
-                attempt: 0,
-                ahead,
-                nested: false,
-                history: (0, None),
-                destination,
-            };
-            if let Some(draws) = draws {
-                block.address(draws, start);
-            }
-            let [mut columns, mut results] = [[Column::Value(0.0); MOST_OPERANDS]; 2];
-            for (column, input) in columns.iter_mut().zip(inputs) {
-                *column = block.read(input, start);
-            }
-            (program.on_block)(&mut block, &columns[..inputs.len()], &mut results[..outputs.len()]);
-            if !in_place {
-                if matches!(results[0], Column::Buffer(index) if block.history.1 == Some(index)) {
-                    final_stage = Some(block.history.0 - 1);
-                }
-                for (output, result) in outputs.iter_mut().zip(results) {
-                    block.write(result, output, start);
-                }
-            }
-        }
-    });
-}
-
 impl<'a> Block<'a> {
+    /// A block of `len` elements. Nothing that is in the scratch space is kept.
+    pub fn new(
+        (set, len): (InstructionSet, usize),
+        (scratch, hoists): (&'a mut Scratch, &'a mut [Hoist]),
+        ahead: Ahead,
+        wanted: u32,
+        destination: Option<(usize, &'a mut [f64])>,
+    ) -> Self {
+        scratch.release_to(0);
+        let (key, elements, attempt) = (Key::default(), Elements::Unused, 0);
+        let (nested, history) = (false, (0, None));
+        Self {
+            set,
+            scratch,
+            len,
+            key,
+            elements,
+            attempt,
+            ahead,
+            hoists,
+            wanted,
+            nested,
+            history,
+            destination,
+        }
+    }
+
+    /// The number of the plan's last step, if that is a stage, and made this column and no other.
+    pub fn last_stage(&self, column: Column<'a>) -> Option<usize> {
+        let made = matches!(column, Column::Buffer(index) if self.history.1 == Some(index));
+        made.then(|| self.history.0 - 1)
+    }
+
     /// Runs a plain loop, which the compiler may vectorise with the block's instruction set.
     #[inline(always)]
-    fn vectorised<R>(set: InstructionSet, body: impl FnOnce() -> R) -> R {
+    pub fn vectorised<R>(set: InstructionSet, body: impl FnOnce() -> R) -> R {
         dispatch!(set, L => L::enabled(body))
     }
 
@@ -137,7 +117,14 @@ impl<'a> Block<'a> {
         index
     }
 
-    fn read(&mut self, input: &Input<'a>, start: usize) -> Column<'a> {
+    /// The column of input `number`, from element `start` on.
+    pub fn read(&mut self, number: usize, input: &Input<'a>, start: usize) -> Column<'a> {
+        if let Some(hoist) = self.hoists.iter_mut().find(|hoist| hoist.input == number) {
+            let (index, mut buffer) = self.scratch.take();
+            hoist.enter(input, start, (index, &mut buffer[..self.len]));
+            self.scratch.put(index, buffer);
+            return Column::Buffer(index);
+        }
         match input {
             _ if input.is_constant() => Column::Value(input.get(0)),
             Input::F64(values) => Column::Borrowed(&values[start..start + self.len]),
@@ -151,7 +138,8 @@ impl<'a> Block<'a> {
         }
     }
 
-    fn write(&mut self, column: Column<'a>, output: &mut Output<'_>, start: usize) {
+    /// Sets an output's next elements, which are those from `start` on.
+    pub fn write(&mut self, column: Column<'a>, output: &mut Output<'_>, start: usize) {
         let column = match column {
             Column::Value(value) => Column::Buffer(self.filled(|_, values| values.fill(value))),
             column => column,
@@ -178,6 +166,8 @@ impl<'a> Block<'a> {
         let outer = std::mem::replace(&mut self.nested, true);
         let result = steps(self);
         self.nested = outer;
+        // The steps may pass the last stage's column through in this block, and not in the next.
+        self.history.1 = None;
         result
     }
 
@@ -205,9 +195,19 @@ impl<'a> Block<'a> {
         }
         let mut buffers = [(); M].map(|()| self.scratch.take());
         let outputs = buffers.each_mut().map(|(_, buffer)| &mut buffer[..self.len]);
-        on_columns(self.set, inputs.map(|column| self.source(column)), outputs);
-        if !self.nested && M == 1 {
-            self.history.1 = Some(buffers[0].0);
+        let hoist = match inputs[..] {
+            [Column::Buffer(index)] if !self.nested => {
+                self.hoists.iter_mut().find(|hoist| hoist.buffer == index)
+            }
+            _ => None,
+        };
+        if let Some(hoist) = hoist {
+            hoist.apply(self.set, on_columns, outputs);
+        } else {
+            on_columns(self.set, inputs.map(|column| self.source(column)), outputs);
+            if !self.nested && M == 1 {
+                self.history.1 = Some(buffers[0].0);
+            }
         }
         buffers.map(|(index, buffer)| {
             self.scratch.put(index, buffer);
@@ -225,6 +225,10 @@ impl<'a> Engine for Block<'a> {
 
     fn shared(&self, column: Column<'a>) -> Option<f64> {
         if let Column::Value(value) = column { Some(value) } else { None }
+    }
+
+    fn wants(&self, number: usize) -> bool {
+        self.wanted >> number & 1 == 1
     }
 
     #[inline]
@@ -254,6 +258,15 @@ impl<'a> Engine for Block<'a> {
         method: impl Fn(&mut Self, usize, Column<'a>, [Column<'a>; N]) -> [Column<'a>; M],
     ) -> [Column<'a>; M] {
         self.nest(|block| block.by_region(region, (levels, true), inputs, &method))
+    }
+
+    fn fall_back<const N: usize, const M: usize>(
+        &mut self,
+        results: [Column<'a>; M],
+        inputs: [Column<'a>; N],
+        plan: impl Fn(&mut Self, [Column<'a>; N]) -> [Column<'a>; M],
+    ) -> [Column<'a>; M] {
+        self.nest(|block| block.where_declined(results, inputs, &plan))
     }
 
     fn iterate<const N: usize, const M: usize>(

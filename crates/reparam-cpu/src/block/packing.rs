@@ -93,6 +93,31 @@ impl<'a> Block<'a> {
         outputs.map(Column::Buffer)
     }
 
+    /// Runs `part` on the elements whose first result is NaN.
+    pub(super) fn where_declined<const N: usize, const M: usize>(
+        &mut self,
+        mut results: [Column<'a>; M],
+        inputs: [Column<'a>; N],
+        part: Part<'_, 'a, N, M>,
+    ) -> [Column<'a>; M] {
+        if let Column::Value(first) = results[0] {
+            return if first.is_nan() { part(self, inputs) } else { results };
+        }
+        let mut lists = self.scratch.take_lists(1);
+        let Source::Values(first) = self.source(results[0]) else { unreachable!() };
+        let count = find(self.set, first, Wanted::Nan, &mut lists[0]);
+        if count > 0 {
+            // They are copied, since the plan may go on to use the columns that it passed.
+            let outputs = results.map(|column| self.buffer_from(usize::MAX, column));
+            let used = self.scratch.used();
+            self.on_part(&mut lists[0], count, inputs, outputs, part);
+            self.scratch.release_to(used);
+            results = outputs.map(Column::Buffer);
+        }
+        self.scratch.put_lists(lists);
+        results
+    }
+
     /// Takes steps, each on the elements whose first output is still positive.
     pub(super) fn until_finished<const N: usize, const M: usize>(
         &mut self,
@@ -142,8 +167,13 @@ impl<'a> Block<'a> {
         inputs: [Column<'a>; N],
         part: Part<'_, 'a, N, M>,
     ) -> [usize; M] {
-        let used = self.scratch.used();
-        part(self, inputs).map(|column| self.buffer_from(used, column))
+        let (used, mut taken) = (self.scratch.used(), [usize::MAX; M]);
+        for (k, column) in part(self, inputs).into_iter().enumerate() {
+            // A column that is returned twice needs two buffers: later passes may tell them apart.
+            let repeated = matches!(column, Column::Buffer(index) if taken.contains(&index));
+            taken[k] = self.buffer_from(if repeated { usize::MAX } else { used }, column);
+        }
+        taken
     }
 
     /// A column as a buffer at or above this height of the stack. It is copied if it is not.

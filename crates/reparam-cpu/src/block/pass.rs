@@ -4,9 +4,8 @@ use reparam_kernels::lanes::{Lanes, Real};
 use reparam_kernels::plan::Stage;
 
 use crate::InstructionSet;
-use crate::element::call_stage;
 use crate::instruction_set::dispatch;
-use crate::vector::{MAX_WIDTH, Vector};
+use crate::vector::{MAX_WIDTH, Vector, call_stage};
 
 /// A column, ready to read.
 #[derive(Clone, Copy)]
@@ -31,6 +30,15 @@ pub fn run<S: Stage<N, M>, const N: usize, const M: usize>(
     inputs: [Source<'_>; N],
     outputs: [&mut [f64]; M],
 ) {
+    // Any CPU with AVX-512 has AVX2, which saves a copy of the stage.
+    #[cfg(target_arch = "x86_64")]
+    if const { S::COLD } {
+        type L = crate::vector::Pair<crate::vector::Avx2>;
+        return match set {
+            InstructionSet::Scalar => by_elements(call_stage::<S, N, M>, inputs, outputs),
+            _ => by_vectors(L::WIDTH, S::whole_vectors::<L, { L::WIDTH }>, inputs, outputs),
+        };
+    }
     dispatch!(
         set,
         L => by_vectors(L::WIDTH, S::whole_vectors::<L, { L::WIDTH }>, inputs, outputs),

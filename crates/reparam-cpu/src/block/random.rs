@@ -6,14 +6,13 @@ use reparam_kernels::philox::{self, Key};
 use super::ahead::Ahead;
 use super::cipher::Cipher;
 use super::{BLOCK, Block, Column, Elements};
-use crate::element::call_stage;
 use crate::instruction_set::dispatch;
-use crate::vector::{MAX_WIDTH, Vector};
+use crate::vector::{MAX_WIDTH, Vector, call_stage};
 use crate::{Draws, InstructionSet, Run};
 
 impl<'a> Block<'a> {
     /// Makes this the block at `start` of the given draws.
-    pub(super) fn address(&mut self, draws: Draws<'_>, start: usize) {
+    pub fn address(&mut self, draws: Draws<'_>, start: usize) {
         self.key = draws.key;
         self.elements = match draws.elements.runs(start, self.len).next() {
             // The quick way takes the indices' high half to be the same throughout.

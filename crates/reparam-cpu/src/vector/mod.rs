@@ -77,6 +77,16 @@ impl<S: Stage<N, M>, const N: usize, const M: usize> Subroutine<N, M> for S {
     }
 }
 
+/// One element of a stage on the scalar lane.
+#[inline]
+pub fn call_stage<S: Stage<N, M>, const N: usize, const M: usize>(inputs: [f64; N]) -> [f64; M] {
+    if cfg!(target_arch = "x86_64") && has_optional_fma() {
+        Scalar::<true>::call::<S, N, M>(inputs.map(Real)).map(|output| output.0)
+    } else {
+        Scalar::<false>::call::<S, N, M>(inputs.map(Real)).map(|output| output.0)
+    }
+}
+
 /// The entries that one lane looks up.
 #[inline(always)]
 fn window<const K: usize>(table: Table, start: u64) -> &'static [f64] {

@@ -13,6 +13,7 @@ pub struct Direct<L: Lanes> {
     spare: Real<L>,
     element: Real<L>,
     attempt: Bits<L>,
+    wanted: u32,
 }
 
 impl<L: Lanes> Direct<L> {
@@ -20,7 +21,13 @@ impl<L: Lanes> Direct<L> {
     #[inline]
     pub fn new(key: Bits<L>, spare: Bits<L>, element: Bits<L>) -> Self {
         let (key, spare, element) = (key.as_real(), spare.as_real(), element.as_real());
-        Self { key, spare, element, attempt: Bits::splat(0) }
+        Self { key, spare, element, attempt: Bits::splat(0), wanted: !0 }
+    }
+
+    /// The same engine, for a caller that keeps only the outputs whose bits are set.
+    #[inline]
+    pub fn wanting(self, wanted: u32) -> Self {
+        Self { wanted, ..self }
     }
 
     fn counter(&self, variate: u8, part: u8) -> [Real<L>; 4] {
@@ -58,6 +65,11 @@ impl<L: Lanes> Engine for Direct<L> {
     }
 
     #[inline]
+    fn wants(&self, number: usize) -> bool {
+        self.wanted >> number & 1 == 1
+    }
+
+    #[inline]
     fn map<S: Stage<N, M>, const N: usize, const M: usize>(
         &mut self,
         stage: S,
@@ -76,6 +88,16 @@ impl<L: Lanes> Engine for Direct<L> {
     ) -> [Real<L>; M] {
         let method = |engine: &mut Self, number, level| method(engine, number, level, inputs);
         self.methods(region, levels, (0, 0), &method)
+    }
+
+    #[inline]
+    fn fall_back<const N: usize, const M: usize>(
+        &mut self,
+        results: [Real<L>; M],
+        inputs: [Real<L>; N],
+        plan: impl Fn(&mut Self, [Real<L>; N]) -> [Real<L>; M],
+    ) -> [Real<L>; M] {
+        branch!(results[0].is_nan(), plan(&mut { *self }, inputs), results)
     }
 
     fn iterate<const N: usize, const M: usize>(

@@ -12,6 +12,9 @@ pub use direct::Direct;
 use crate::lanes::{Lanes, Real};
 use crate::shortcut::{Cubics, Lookup, Rows, Short, Shorts};
 
+/// The most inputs or outputs that a plan may have. Every back end and binding has room for so many.
+pub const MOST_OPERANDS: usize = 16;
+
 /// Where a rejection loop gives up and returns NaN. Valid parameters are accepted at least one time
 /// in four, and get this far with a probability below 1e-127; invalid ones must not hang.
 pub const MOST_ATTEMPTS: u32 = 1024;
@@ -20,6 +23,9 @@ pub const MOST_ATTEMPTS: u32 = 1024;
 pub trait Stage<const N: usize, const M: usize>: 'static {
     /// What generated code calls the inputs.
     const INPUTS: [&'static str; N];
+
+    /// Whether the stage is seldom on the critical path. It is then compiled for fewer lanes.
+    const COLD: bool = false;
 
     /// Evaluates the stage in line.
     fn eval<L: Lanes>(inputs: [Real<L>; N]) -> [Real<L>; M];
@@ -72,7 +78,14 @@ pub trait Engine: Sized {
         None
     }
 
+    /// Whether the caller keeps output `number` of the plan. A plan may leave out the stages of one
+    /// that it does not, and return any column in its place.
+    fn wants(&self, number: usize) -> bool;
+
     /// Applies a stage to every element.
+    ///
+    /// If the stage's only input is an input of the plan, and that is broadcast, an engine may run
+    /// it on that input's own elements. So give the set-up for each parameter a stage of its own.
     fn map<S: Stage<N, M>, const N: usize, const M: usize>(
         &mut self,
         stage: S,
@@ -104,6 +117,17 @@ pub trait Engine: Sized {
     ) -> [Self::Column; M] {
         self.switch(region, levels, inputs, method)
     }
+
+    /// The `results`, but where the first is NaN, those of `plan`.
+    ///
+    /// So the usual stages need no special cases: they decline with NaN. `plan` must use no column
+    /// from outside but `inputs`.
+    fn fall_back<const N: usize, const M: usize>(
+        &mut self,
+        results: [Self::Column; M],
+        inputs: [Self::Column; N],
+        plan: impl Fn(&mut Self, [Self::Column; N]) -> [Self::Column; M],
+    ) -> [Self::Column; M];
 
     /// Applies `step` once, and again for as long as its first output is positive.
     ///
@@ -176,11 +200,12 @@ macro_rules! count {
 ///
 /// `stage!(pub Exp<P> = exp(x) -> 1)` wraps `fn exp(x, precision)`, and is used as `Exp(p)`.
 /// Without `<P>` the function takes no precision. After that may come a
-/// [`shortcut`](crate::shortcut): `, or quick(x)`, or with a table, `, or quick(x, CUBICS)`.
+/// [`shortcut`](crate::shortcut): `, or quick(x)`, or with a table, `, or quick(x, CUBICS)`. Or
+/// `; cold` marks a stage as [`COLD`](Stage::COLD).
 #[macro_export]
 macro_rules! stage {
     ($visibility:vis $name:ident $(<$p:ident>)? = $f:ident($($input:ident),*) -> $m:literal
-        $(, or $quick:ident(x $(, $cubics:ident)?))?) => {
+        $(, or $quick:ident(x $(, $cubics:ident)?))? $(; $cold:ident)?) => {
         #[doc = concat!("The stage `", stringify!($f), "`.")]
         #[derive(Clone, Copy, Default)]
         $visibility struct $name $(<$p>(pub $p))?;
@@ -192,6 +217,7 @@ macro_rules! stage {
 
             impl $(<$p: $crate::precision::Precision>)? Stage<N, $m> for $name $(<$p>)? {
                 const INPUTS: [&'static str; N] = [$(stringify!($input)),*];
+                const COLD: bool = $crate::count!($($cold)?) > 0;
 
                 #[inline(always)]
                 fn eval<L: Lanes>([$($input),*]: [Real<L>; N]) -> [Real<L>; $m] {

@@ -27,10 +27,11 @@ use crate::lanes::{Lanes, Real};
 use crate::plan::Stage;
 
 /// The first of a stage's `M` outputs alone. An engine can write that straight to the result.
-struct First<S, const M: usize>(S);
+pub(crate) struct First<S, const M: usize>(pub S);
 
 impl<S: Stage<N, M>, const N: usize, const M: usize> Stage<N, 1> for First<S, M> {
     const INPUTS: [&'static str; N] = S::INPUTS;
+    const COLD: bool = S::COLD;
 
     #[inline(always)]
     fn eval<L: Lanes>(inputs: [Real<L>; N]) -> [Real<L>; 1] {

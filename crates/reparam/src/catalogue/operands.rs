@@ -18,7 +18,7 @@ pub use reparam_cpu::Input;
 /// let mut floats = [0.0; 3];
 /// let mut output = reparam::catalogue::Output::F32(&mut floats);
 /// output.write_next(0, &[0.1, 1e300]);
-/// assert_eq!(output.slice_len(), Some(1));
+/// assert_eq!((output.slice_len(), output.is_wanted()), (Some(1), true));
 /// assert_eq!(floats, [0.1, f32::INFINITY, 0.0]);
 /// ```
 pub use reparam_cpu::Output;
@@ -76,6 +76,7 @@ pub use reparam_cpu::Writer;
 ///
 /// let shape = Layout::common_shape([&[1][..], &[4, 3]]);
 /// assert_eq!(Layout::broadcast(&[1], &[8], &shape), Some(Layout::linear(0, 0)));
+/// assert_eq!(Layout::in_c_order(&shape, &shape), Some(Layout::linear(0, 1)));
 /// ```
 pub use reparam_cpu::Layout;
 
