@@ -1,6 +1,7 @@
 """Special functions, random samplers and their gradients, with the same bits everywhere.
 
-``reparam.special`` has the functions, as NumPy ufuncs. ``reparam.random`` has the samplers.
+``reparam.special`` has the functions, as NumPy ufuncs. ``reparam.random`` has the samplers, and
+``reparam.distributions`` the laws.
 """
 
 from importlib import import_module
@@ -10,6 +11,7 @@ from ._core import __version__, get_num_threads, instruction_set, set_num_thread
 
 __all__ = [
     "__version__",
+    "distributions",
     "get_num_threads",
     "instruction_set",
     "random",
@@ -18,11 +20,11 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from . import random, special
+    from . import distributions, random, special
 else:
     # `special` has to import ml_dtypes if that is installed, which can take a second.
     def __getattr__(name: str) -> object:
-        if name in ("cuda", "random", "special"):
+        if name in ("cuda", "distributions", "random", "special"):
             return import_module(f"{__name__}.{name}")
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

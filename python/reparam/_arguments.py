@@ -76,6 +76,18 @@ def count_parameter(name: str, value: ArrayLike) -> int | NDArray[np.int64]:
     return array if array.ndim else int(array)
 
 
+def overlaps_itself(array: NDArray[Any]) -> bool:
+    """Whether two elements share memory. It reads none of them."""
+    if array.flags.c_contiguous or array.flags.f_contiguous:
+        return False
+    # Two indices first differ on some axis, and only their distance along it matters.
+    for axis in range(array.ndim):
+        rest = array[(0,) * axis]
+        if np.shares_memory(rest[:1], rest[1:]):
+            return True
+    return False
+
+
 def draws_shape(
     names: Sequence[str], shapes: Sequence[tuple[int, ...]], size: tuple[int, ...] | None
 ) -> tuple[int, ...]:

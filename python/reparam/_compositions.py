@@ -53,6 +53,11 @@ class Formulas:
         odds = self.xp.exp(negative)
         return Chance(logits > 0, odds / (1 + odds), negative)
 
+    def from_odds(self, up: Array, down: Array) -> Chance:
+        """The chance whose odds are `up` to `down`."""
+        flipped = up > down
+        return Chance(flipped, self.xp.where(flipped, down, up) / (up + down), None)
+
     def _ordered(self, flipped: Array, a: Array, b: Array) -> tuple[Array, Array]:
         return self.xp.where(flipped, b, a), self.xp.where(flipped, a, b)
 
@@ -251,6 +256,15 @@ class Formulas:
         k = xp.floor(xp.where(below | above, 0.0, value))
         inside = self.beta_tail(k + 1, xp.where(r == 0, 1.0, r), chance, _opposite(tail))
         return self.bounded(tail, below, above, inside)
+
+    def mean_count_tail(self, mean: Array, r: Array, value: Array, *, tail: Tail) -> Array:
+        """Of the negative binomial with this mean, which is Poisson's law where r is infinite."""
+        xp, limit = self.xp, r == inf
+        r = xp.where(limit, 1.0, r)
+        usual = self.negative_binomial_tail(r, self.from_odds(mean, r), value, tail)
+        return xp.where(
+            limit, self.poisson_tail(xp.where(limit, mean, 1.0), value, tail=tail), usual
+        )
 
     def normal_log_prob(self, z: Array) -> Array:
         return -0.5 * z * z - 0.5 * log(2 * pi)

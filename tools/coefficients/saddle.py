@@ -7,7 +7,7 @@ from mpmath import mp, mpf
 from . import fit, rust
 
 W_END = mpf(2) / 3
-# The slope of a fit is some bits worse than its value, and the callers cancel by a few more.
+# The chord of a fit is some bits worse than its value, and the callers cancel by a few more.
 FOR_CHORDS = {"DOUBLE": 2.0**-58, "SINGLE": 2.0**-39}
 
 
@@ -37,6 +37,13 @@ def items() -> Iterator[str]:
         lambda w: (mp.digamma(1 / w - 0.5) - mp.log(1 / w - 0.5)) / w,
         (0, W_END),
         precisions=FOR_CHORDS,
+    )
+    yield from fit.polynomials(
+        "TRIGAMMA_LESS_INVERSE",
+        "(trigamma(z) - 1 / z) / w^2, in w = 1 / (z + 1/2),",
+        lambda w: (mp.psi(1, 1 / w - 0.5) - 1 / (1 / w - 0.5)) / w**2,
+        (0, W_END),
+        precisions={"DOUBLE": 2.0**-61},
     )
     yield from fit.polynomials(
         "ATANH_QUINTIC",

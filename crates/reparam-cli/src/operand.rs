@@ -35,11 +35,14 @@ pub struct Operand {
     strides: Vec<i64>,
     layout: Layout,
     values: Vec<f64>,
+    /// If they are the bits of counts, those counts.
+    counts: Option<Vec<i64>>,
 }
 
 impl Operand {
     fn new(name: &'static str, source: Source, shape: Vec<usize>, strides: Vec<i64>) -> Self {
-        Self { name, source, shape, strides, layout: Layout::default(), values: Vec::new() }
+        let (layout, values) = Default::default();
+        Self { name, source, shape, strides, layout, values, counts: None }
     }
 
     pub fn number(name: &'static str, value: f64) -> Self {
@@ -60,7 +63,8 @@ impl Operand {
                 let refusal = || {
                     anyhow!("{name} must be a whole number from 0 to 2^63 - 1, but is {written}")
                 };
-                return Ok(Self::number(name, f64::from_bits(count.ok_or_else(refusal)?)));
+                let number = Self::number(name, f64::from_bits(count.ok_or_else(refusal)?));
+                return Ok(Self { counts: Some(Vec::new()), ..number });
             }
             Ok(list) if list.len() == 1 => return Ok(Self::number(name, list[0])),
             _ => {}
@@ -79,7 +83,8 @@ impl Operand {
             shape.push(1);
             strides.push(0);
         }
-        Ok(Self::new(name, Source::File(array), shape, strides))
+        let file = Self::new(name, Source::File(array), shape, strides);
+        Ok(Self { counts: counts.then(Vec::new), ..file })
     }
 
     pub fn is_number(&self) -> bool {
@@ -130,7 +135,7 @@ impl Operands {
 
     /// The inputs of `len` elements from `start` on.
     pub fn load(&mut self, start: usize, len: usize) -> Result<Vec<Input<'_>>> {
-        for Operand { name, source, layout, values, .. } in &mut self.each {
+        for Operand { name, source, layout, values, counts, .. } in &mut self.each {
             match source {
                 Source::Number => {}
                 Source::List(list) => {
@@ -143,7 +148,14 @@ impl Operands {
                     read.with_context(|| format!("{name}: cannot read its file"))?;
                 }
             }
+            if let Some(counts) = counts {
+                *counts = values.iter().map(|bits| bits.to_bits() as i64).collect();
+            }
         }
-        Ok(self.each.iter().map(|operand| Input::F64(&operand.values)).collect())
+        let inputs = self.each.iter().map(|operand| match &operand.counts {
+            Some(counts) => Input::Count(counts),
+            None => Input::F64(&operand.values),
+        });
+        Ok(inputs.collect())
     }
 }

@@ -34,6 +34,7 @@ pub struct Terms<'a> {
 pub struct Total {
     /// From an element's position to the number of its sum.
     numbers: Layout,
+    terms: usize,
     sums: Sums,
 }
 
@@ -41,7 +42,9 @@ impl Total {
     /// Zeros in the shape `own`, which broadcasts to `shape`. `None` if it does not, or if there
     /// is no memory for them.
     pub fn new(own: &[usize], shape: &[usize]) -> Option<Self> {
-        let count = own.iter().try_fold(1usize, |count, &len| count.checked_mul(len))?;
+        let size =
+            |axes: &[usize]| axes.iter().fold(1, |size: usize, &len| size.saturating_mul(len));
+        let count = size(own);
         let zeros = || {
             let mut zeros = Vec::new();
             zeros.try_reserve_exact(count).ok()?;
@@ -49,7 +52,12 @@ impl Total {
             Some(zeros)
         };
         let sums = Sums { first: 0, high: zeros()?, low: zeros()? };
-        Some(Self { numbers: Layout::in_c_order(own, shape)?, sums })
+        Some(Self { numbers: Layout::in_c_order(own, shape)?, terms: size(shape), sums })
+    }
+
+    /// The number of terms in all its sums.
+    pub fn terms(&self) -> usize {
+        self.terms
     }
 
     /// Writes the sums, in C order.

@@ -1,7 +1,7 @@
 //! From a plan to the complete source of a kernel.
 
 use reparam_kernels::lanes::{Bits, Real};
-use reparam_kernels::plan::{Direct, Engine, Plan};
+use reparam_kernels::plan::{Direct, Identity, Plan};
 
 use crate::Element;
 use crate::signature::{Access, Signature};
@@ -44,14 +44,6 @@ impl Program {
     /// The number of outputs.
     pub fn outputs(&self) -> usize {
         self.outputs
-    }
-}
-
-struct Identity;
-
-impl Plan<1, 1> for Identity {
-    fn run<E: Engine>(_: &mut E, inputs: [E::Column; 1]) -> [E::Column; 1] {
-        inputs
     }
 }
 
@@ -113,7 +105,7 @@ impl Kernel {
     }
 
     pub(crate) fn specialise(&self, signature: &Signature) -> Source {
-        let (definitions, body) = unit::record(|| self.trace());
+        let (definitions, body) = unit::record(|| self.trace(signature.wanted()));
         let batch = if self.check.is_none() && body.weight <= LONGEST_BATCHED { 4 } else { 1 };
         let Program { inputs, outputs, .. } = self.program;
         let lines = |count, line: fn(usize) -> String| (0..count).map(line).collect::<String>();
@@ -143,7 +135,7 @@ impl Kernel {
     }
 
     /// Traces the body of `compute`.
-    fn trace(&self) {
+    fn trace(&self, wanted: u32) {
         let names = |array: &str, count| -> Vec<_> {
             (0..count).map(|k| trace::symbol(format!("{array}[{k}]"))).collect()
         };
@@ -151,7 +143,7 @@ impl Kernel {
             (names("in", self.program.inputs), names("out", self.program.outputs));
         let [key, spare, element] =
             ["key", "spare", "element"].map(|name| Bits(trace::symbol(name.into())));
-        let mut engine = Direct::new(key, spare, element);
+        let mut engine = Direct::new(key, spare, element).wanting(wanted);
         if let Some(check) = self.check {
             let fault = (check.trace)(&mut engine, &inputs);
             let (refusal, ()) = unit::nested(|| {

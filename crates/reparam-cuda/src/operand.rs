@@ -52,6 +52,7 @@ impl View {
 #[derive(Clone)]
 pub(crate) enum Source {
     Value(f64),
+    Count(i64),
     Memory(View),
 }
 
@@ -65,6 +66,19 @@ impl<'a> Input<'a> {
     /// One value for all elements.
     pub fn value(value: f64) -> Self {
         Self { source: Source::Value(value), _records_the_read: None }
+    }
+
+    /// One count for all elements.
+    pub fn count(count: i64) -> Self {
+        Self { source: Source::Count(count), _records_the_read: None }
+    }
+
+    /// Whether it holds counts, whose bits pass unchanged.
+    pub fn is_count(&self) -> bool {
+        matches!(
+            self.source,
+            Source::Count(_) | Source::Memory(View { element: Element::Bits, .. })
+        )
     }
 
     /// A slice, to be read on `stream` after earlier writes to it.
@@ -91,10 +105,11 @@ impl<'a> Input<'a> {
         Input { source: self.source.clone(), _records_the_read: None }
     }
 
-    /// The value, if it is on the host.
+    /// The value, if it is on the host. That of a count has its bits.
     pub fn as_value(&self) -> Option<f64> {
         match self.source {
             Source::Value(value) => Some(value),
+            Source::Count(count) => Some(f64::from_bits(count as u64)),
             Source::Memory(_) => None,
         }
     }
@@ -102,7 +117,8 @@ impl<'a> Input<'a> {
 
 /// One output of a kernel.
 pub struct Output<'a> {
-    pub(crate) view: View,
+    /// Nothing, if the output is not wanted.
+    pub(crate) view: Option<View>,
     _records_the_write: Option<SyncOnDrop<'a>>,
 }
 
@@ -112,7 +128,17 @@ impl<'a> Output<'a> {
         let (device, len) = (slice.stream().context().ordinal(), slice.len());
         let (base, record) = slice.device_ptr_mut(stream);
         let view = View::contiguous(device, base, T::ELEMENT, len);
-        Self { view, _records_the_write: Some(record) }
+        Self { view: Some(view), _records_the_write: Some(record) }
+    }
+
+    /// An output that is not wanted. The kernel is compiled without the work for it.
+    pub fn skip() -> Self {
+        Self { view: None, _records_the_write: None }
+    }
+
+    /// Whether it is anything but [`skip`](Self::skip).
+    pub fn is_wanted(&self) -> bool {
+        self.view.is_some()
     }
 
     /// The same output, for one more kernel on the same stream.
@@ -126,6 +152,6 @@ impl<'a> Output<'a> {
     /// Every element of the view must be writable when the kernels that are given it run. It may
     /// share memory with another operand only as the element of an input at the same position.
     pub unsafe fn from_raw(view: View) -> Self {
-        Self { view, _records_the_write: None }
+        Self { view: Some(view), _records_the_write: None }
     }
 }

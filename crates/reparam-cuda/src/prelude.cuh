@@ -85,6 +85,11 @@ template <class T, int INNER> struct Strided {
   INLINE void set(u64 position, double x) const { store((T*)(base + bytes.offset(position)), x); }
 };
 
+struct Skip {
+  u64 unused;
+  INLINE void set(u64, double) const {}
+};
+
 // Keeps the first output of a check that is not 0: its position, above the parameter's number.
 struct FirstFault {
   u64* packed;

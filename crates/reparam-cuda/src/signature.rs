@@ -16,6 +16,7 @@ pub enum Access {
     Contiguous(Element),
     Strided { element: Element, inner_axes: usize },
     FirstFault,
+    Skip,
 }
 
 impl Access {
@@ -27,6 +28,7 @@ impl Access {
                 format!("Strided<{}, {inner_axes}>", element.c_type())
             }
             Self::FirstFault => "FirstFault".into(),
+            Self::Skip => "Skip".into(),
         }
     }
 }
@@ -41,6 +43,14 @@ pub struct Signature {
 }
 
 impl Signature {
+    /// A bit for each output that is kept.
+    pub fn wanted(&self) -> u32 {
+        self.outputs
+            .iter()
+            .rev()
+            .fold(0, |bits, &access| bits << 1 | u32::from(access != Access::Skip))
+    }
+
     /// The struct whose fields [`Arguments`] fills.
     pub fn declaration(&self) -> String {
         let mut text = String::from("struct Arguments {\n  u64 len;\n");
@@ -81,6 +91,10 @@ impl Arguments {
     pub fn input(&mut self, source: &Source) {
         let access = match source {
             Source::Memory(view) => self.view(view),
+            Source::Count(count) => {
+                self.words.push(*count as u64);
+                Access::Value
+            }
             Source::Value(value) => {
                 self.words.push(value.to_bits());
                 Access::Value
@@ -92,6 +106,12 @@ impl Arguments {
     pub fn output(&mut self, view: &View) {
         let access = self.view(view);
         self.signature.outputs.push(access);
+    }
+
+    /// Adds an output that is not wanted.
+    pub fn skip(&mut self) {
+        self.words.push(0);
+        self.signature.outputs.push(Access::Skip);
     }
 
     /// Adds the word at `address` as the output of a check.

@@ -31,6 +31,7 @@ pub mod exact;
 pub mod gradient;
 pub mod incomplete;
 pub mod lanes;
+pub mod law;
 pub mod philox;
 pub mod plan;
 pub mod precision;

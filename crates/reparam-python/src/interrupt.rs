@@ -4,19 +4,20 @@
 //! asks now and then. If a handler raises, its exception is left set on the thread.
 
 use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use pyo3::ffi;
 use pyo3::prelude::*;
-use reparam::catalogue::{Reader, Writer};
+use reparam_cpu::cancellable;
 
 /// Asking needs the GIL, for which a busy thread makes us wait 5 ms.
 const INTERVAL: Duration = Duration::from_millis(100);
 /// The elements between two looks at the clock.
 const STRIDE: usize = 4096;
+/// Below this many elements, releasing the GIL costs more than the work.
+const RELEASE_FROM: usize = 256;
+/// From this many elements on, [`run`] can be interrupted.
+const WATCH_FROM: usize = 1 << 20;
 
 thread_local! {
     static ELEMENTS: Cell<usize> = const { Cell::new(0) };
@@ -80,49 +81,12 @@ fn attached<R>(body: impl FnOnce(Python<'_>) -> R) -> R {
     }
 }
 
-/// Ends work that cannot be cut into pieces, by unwinding from its reads and writes.
-pub struct Watch {
-    caller: ThreadId,
-    interrupted: AtomicBool,
-}
-
-impl Watch {
-    /// Runs `work`, which is to use [`Watched`] operands. `None` means that a handler has raised.
-    pub fn over<R>(work: impl FnOnce(&Self) -> R) -> Option<R> {
-        let watch = Self { caller: thread::current().id(), interrupted: false.into() };
-        match catch_unwind(AssertUnwindSafe(|| work(&watch))) {
-            Err(panic) if !watch.interrupted.load(Relaxed) => resume_unwind(panic),
-            outcome => outcome.ok(),
-        }
-    }
-
-    fn count(&self, elements: usize) {
-        if self.interrupted.load(Relaxed)
-            || thread::current().id() == self.caller && after(elements)
-        {
-            self.interrupted.store(true, Relaxed);
-            resume_unwind(Box::new(()));
-        }
-    }
-}
-
-/// An operand at whose use a [`Watch`] may end the work.
-pub struct Watched<'a, T>(pub &'a T, pub &'a Watch);
-
-impl<T: Reader> Reader for Watched<'_, T> {
-    fn is_constant(&self) -> bool {
-        self.0.is_constant()
-    }
-
-    fn read(&self, start: usize, values: &mut [f64]) {
-        self.1.count(values.len());
-        self.0.read(start, values);
-    }
-}
-
-impl<T: Writer> Writer for Watched<'_, T> {
-    fn write(&self, start: usize, values: &[f64]) {
-        self.1.count(values.len());
-        self.0.write(start, values);
+/// Runs a call on so many elements. A long one releases the GIL, and stops between two blocks if
+/// a signal's handler raises.
+pub fn run<R: Send>(py: Python<'_>, len: usize, work: impl FnOnce() -> R + Send) -> PyResult<R> {
+    match len {
+        ..RELEASE_FROM => Ok(work()),
+        RELEASE_FROM..WATCH_FROM => Ok(py.detach(work)),
+        _ => py.detach(|| cancellable(after, work)).ok_or_else(|| PyErr::fetch(py)),
     }
 }

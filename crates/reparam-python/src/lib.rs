@@ -1,5 +1,7 @@
-//! `reparam._core`: the ufuncs and the generator behind the Python package.
+//! `reparam._core`: the ufuncs, the generator and the laws behind the Python package.
 
+mod array;
+mod call;
 mod cuda;
 mod generator;
 mod interrupt;
@@ -40,16 +42,16 @@ fn instruction_set() -> PyResult<&'static str> {
     Ok(Executor::current().map_err(raise)?.instruction_set().name())
 }
 
-type Row = (&'static str, Vec<&'static str>, &'static str, f64, Vec<Option<&'static str>>);
+type Entry = (&'static str, Vec<&'static str>, &'static str, f64, Vec<Option<&'static str>>);
 
 /// The name, arguments, group, `float64` error bound and derivatives of each function.
 #[pyfunction]
-fn functions() -> Vec<Row> {
-    let row = |f: &Function| {
+fn functions() -> Vec<Entry> {
+    let entry = |f: &Function| {
         let derivatives = (0..f.arguments().len()).map(|number| f.derivative(number)).collect();
         (f.name(), f.arguments().to_vec(), f.group(), f.bound(Precision::Double), derivatives)
     };
-    Function::all().map(row).collect()
+    Function::all().map(entry).collect()
 }
 
 /// The names of the predicates, and of the functions that take complex numbers.
@@ -66,7 +68,10 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     Executor::current().map_err(raise)?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     cuda::register(module)?;
+    module.add_class::<call::Law>()?;
     module.add_class::<generator::State>()?;
+    module.add_function(wrap_pyfunction!(call::contract, module)?)?;
+    module.add_function(wrap_pyfunction!(call::laws, module)?)?;
     module.add_function(wrap_pyfunction!(generator::samplers, module)?)?;
     module.add_function(wrap_pyfunction!(ufunc::ufuncs, module)?)?;
     module.add_function(wrap_pyfunction!(xla::xla_targets, module)?)?;

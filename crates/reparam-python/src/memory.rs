@@ -53,10 +53,14 @@ pub struct Strided {
     element: Element,
     layout: Layout,
     len: usize,
+    /// Whether the elements are counts, and must be converted to their bits.
     counts: bool,
+    /// Whether they are the bits of counts already, and are moved as doubles.
+    bits: bool,
 }
 
 // SAFETY: threads read any elements, but write only the disjoint ranges that the executor deals out.
+// Those are apart in memory too: the package refuses an output whose elements overlap.
 unsafe impl Sync for Strided {}
 // SAFETY: the memory belongs to no thread.
 unsafe impl Send for Strided {}
@@ -66,7 +70,7 @@ impl Strided {
     /// For as long as the result is used, every element that the layout names must stay readable,
     /// and writable if it is used as an output.
     pub unsafe fn new(base: *mut u8, element: Element, layout: Layout, len: usize) -> Self {
-        Self { base, element, layout, len, counts: false }
+        Self { base, element, layout, len, counts: false, bits: false }
     }
 
     /// The same elements as counts, which travel as the bits of an `i64`. One that is not a whole
@@ -74,7 +78,9 @@ impl Strided {
     /// marks a refusal, and is written to a float as NaN.
     pub fn counts(self) -> Self {
         match self.element {
-            Element::Signed(8) | Element::Unsigned(8) => Self { element: Element::F64, ..self },
+            Element::Signed(8) | Element::Unsigned(8) => {
+                Self { element: Element::F64, bits: true, ..self }
+            }
             _ => Self { counts: true, ..self },
         }
     }
@@ -93,6 +99,7 @@ impl Strided {
         // SAFETY: the elements are aligned, consecutive and, by the caller's word, not written.
         unsafe {
             match self.element {
+                _ if self.bits && self.is_slice() => Input::Count(&*self.slice()),
                 Element::F64 if self.is_slice() => Input::F64(&*self.slice()),
                 Element::F32 if self.is_slice() => Input::F32(&*self.slice()),
                 _ => Input::Reader(self),
@@ -168,6 +175,10 @@ impl Strided {
 impl Reader for Strided {
     fn is_constant(&self) -> bool {
         self.len > 0 && self.layout.step() == Some(0)
+    }
+
+    fn layout(&self) -> Option<&Layout> {
+        Some(&self.layout)
     }
 
     fn read(&self, start: usize, values: &mut [f64]) {

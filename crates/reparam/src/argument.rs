@@ -1,7 +1,8 @@
 //! Arguments that are either one value or a slice.
 
+use reparam_cpu::{Input, Reader};
+
 use crate::Error;
-use crate::catalogue::{Input, Reader};
 use crate::float::Sealed;
 use crate::gather::Gather;
 
@@ -60,7 +61,8 @@ impl<'a, T: Sealed> From<&'a Vec<T>> for Argument<'a, T> {
     }
 }
 
-/// A sampler's parameter: an [`Argument`] of `f64` or `f32`, whatever the type of the draws.
+/// A parameter of a sampler or a law: an [`Argument`] of `f64` or `f32`, whatever the type of the
+/// results, or a slice of `i64`.
 ///
 /// ```
 /// let means = reparam::Parameter::from(&[1.0f32, 2.0]);
@@ -74,7 +76,7 @@ pub enum Parameter<'a> {
     F64(Argument<'a, f64>),
     /// Floats.
     F32(Argument<'a, f32>),
-    /// Counts, for the parameters that are.
+    /// Counts. For a real parameter they stand for their values.
     Count(Argument<'a, i64>),
     /// An array of any shape and strides, which broadcasts to the shape of the draws.
     #[cfg(feature = "ndarray")]
@@ -85,13 +87,39 @@ pub enum Parameter<'a> {
 pub(crate) enum Prepared<'a> {
     Plain(Input<'a>),
     Gathered(Box<dyn Reader + 'a>),
+    /// A reader that gives the bits of counts.
+    GatheredCounts(Box<dyn Reader + 'a>),
+}
+
+/// The values of counts.
+struct Numbers<'a>(Prepared<'a>);
+
+impl Reader for Numbers<'_> {
+    fn is_constant(&self) -> bool {
+        self.0.input().is_constant()
+    }
+
+    fn read(&self, start: usize, values: &mut [f64]) {
+        self.0.input().read(start, values);
+        values.iter_mut().for_each(|bits| *bits = bits.to_bits() as i64 as f64);
+    }
 }
 
 impl Prepared<'_> {
+    /// The same, but that counts are read as their values.
+    pub(crate) fn numbers(self) -> Self {
+        match self {
+            Self::Plain(Input::Count(_)) | Self::GatheredCounts(_) => {
+                Self::Gathered(Box::new(Numbers(self)))
+            }
+            _ => self,
+        }
+    }
+
     pub(crate) fn input(&self) -> Input<'_> {
         match self {
             Self::Plain(input) => *input,
-            Self::Gathered(reader) => Input::Reader(&**reader),
+            Self::Gathered(reader) | Self::GatheredCounts(reader) => Input::Reader(&**reader),
         }
     }
 }
@@ -109,6 +137,15 @@ impl Parameter<'_> {
         }
     }
 
+    /// Its own shape.
+    pub(crate) fn shape(&self) -> Vec<usize> {
+        match self {
+            #[cfg(feature = "ndarray")]
+            Self::Array(array) => array.own_shape().into(),
+            _ => vec![self.width()],
+        }
+    }
+
     /// The parameter of each element of an array of this shape. A slice has the shape `own`.
     pub(crate) fn prepare(
         &self,
@@ -119,7 +156,10 @@ impl Parameter<'_> {
         match self {
             Self::F64(argument) => argument.prepare(name, own, shape),
             Self::F32(argument) => argument.prepare(name, own, shape),
-            Self::Count(argument) => argument.prepare(name, own, shape),
+            Self::Count(argument) => Ok(match argument.prepare(name, own, shape)? {
+                Prepared::Gathered(reader) => Prepared::GatheredCounts(reader),
+                plain => plain,
+            }),
             #[cfg(feature = "ndarray")]
             Self::Array(array) => array.reader(name, shape).map(Prepared::Gathered),
         }
@@ -159,4 +199,5 @@ macro_rules! parameters {
     )*};
 }
 parameters!(F64: [] f64, [] &'a [f64], [const N: usize] &'a [f64; N], [] &'a Vec<f64>);
+parameters!(Count: [] &'a [i64], [const N: usize] &'a [i64; N], [] &'a Vec<i64>);
 parameters!(F32: [] f32, [] &'a [f32], [const N: usize] &'a [f32; N], [] &'a Vec<f32>);

@@ -13,6 +13,7 @@ use std::marker::PhantomData;
 
 use rand::Rng;
 use rand::distr::Distribution;
+use reparam_cpu::MOST_OPERANDS;
 
 use crate::catalogue::{Input, Request, Sampler, samplers};
 use crate::float::Sealed;
@@ -33,9 +34,27 @@ pub struct Law<K> {
     sampler: &'static Sampler,
     executor: Executor,
     shard: Shard,
-    /// One value each, or one for each place in a row. A count is its bit pattern.
-    parameters: Vec<Vec<f64>>,
+    parameters: Vec<Given>,
     kind: PhantomData<K>,
+}
+
+#[derive(Clone, Debug)]
+enum Given {
+    Count(i64),
+    /// One value, or one for each place in a row.
+    Reals(Vec<f64>),
+}
+
+impl From<i64> for Given {
+    fn from(count: i64) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl From<f64> for Given {
+    fn from(value: f64) -> Self {
+        Self::Reals(vec![value])
+    }
 }
 
 /// A law whose draws are rows.
@@ -51,15 +70,22 @@ pub struct Law<K> {
 pub struct RowLaw<K>(Law<K>);
 
 impl<K> Law<K> {
-    fn new(sampler: &'static Sampler, parameters: Vec<Vec<f64>>) -> Result<Self, Error> {
-        let shard = Shard::range(0, 1)?.of_rows(parameters.last().map_or(1, Vec::len))?;
+    fn new(sampler: &'static Sampler, parameters: Vec<Given>) -> Result<Self, Error> {
+        let width = if let Some(Given::Reals(row)) = parameters.last() { row.len() } else { 1 };
+        let shard = Shard::range(0, 1)?.of_rows(width)?;
         let law =
             Self { sampler, executor: Executor::current()?, shard, parameters, kind: PhantomData };
         law.fill(Key::default(), &mut vec![0.0; law.shard.len()]).map(|()| law)
     }
 
     fn fill<T: Sealed>(&self, key: Key, out: &mut [T]) -> Result<(), Error> {
-        let inputs = [0, 1].map(|k| Input::F64(self.parameters.get(k).map_or(&[], Vec::as_slice)));
+        let mut inputs = [Input::F64(&[]); MOST_OPERANDS];
+        for (input, given) in inputs.iter_mut().zip(&self.parameters) {
+            *input = match given {
+                Given::Count(count) => Input::Count(std::slice::from_ref(count)),
+                Given::Reals(values) => Input::F64(values),
+            };
+        }
         let parameters = &inputs[..self.parameters.len()];
         let request = Request { precision: T::PRECISION, shard: &self.shard, parameters };
         self.sampler.draw(self.executor, || key, request, &mut [T::output(out)])
@@ -112,7 +138,7 @@ macro_rules! laws {
         /// # Ok::<(), reparam::Error>(())
         /// ```
         pub fn $name($($parameter: number!($($count)?)),*) -> Result<Law<$kind>, Error> {
-            Law::new(&samplers::$name, vec![$(vec![$parameter.widen()]),*])
+            Law::new(&samplers::$name, vec![$($parameter.into()),*])
         }
     )*};
 }
@@ -128,7 +154,7 @@ reparam_kernels::for_each_sampler!(laws);
 /// # Ok::<(), reparam::Error>(())
 /// ```
 pub fn dirichlet(alpha: &[f64]) -> Result<RowLaw<Continuous>, Error> {
-    Law::new(&samplers::dirichlet, vec![alpha.to_vec()]).map(RowLaw)
+    Law::new(&samplers::dirichlet, vec![Given::Reals(alpha.into())]).map(RowLaw)
 }
 
 /// The law of [`Generator::logdirichlet`](crate::Generator::logdirichlet).
@@ -141,7 +167,7 @@ pub fn dirichlet(alpha: &[f64]) -> Result<RowLaw<Continuous>, Error> {
 /// # Ok::<(), reparam::Error>(())
 /// ```
 pub fn logdirichlet(alpha: &[f64]) -> Result<RowLaw<Continuous>, Error> {
-    Law::new(&samplers::logdirichlet, vec![alpha.to_vec()]).map(RowLaw)
+    Law::new(&samplers::logdirichlet, vec![Given::Reals(alpha.into())]).map(RowLaw)
 }
 
 /// The law of [`Generator::multinomial`](crate::Generator::multinomial).
@@ -154,5 +180,5 @@ pub fn logdirichlet(alpha: &[f64]) -> Result<RowLaw<Continuous>, Error> {
 /// # Ok::<(), reparam::Error>(())
 /// ```
 pub fn multinomial(n: i64, pvals: &[f64]) -> Result<RowLaw<Discrete>, Error> {
-    Law::new(&samplers::multinomial, vec![vec![n.widen()], pvals.to_vec()]).map(RowLaw)
+    Law::new(&samplers::multinomial, vec![n.into(), Given::Reals(pvals.into())]).map(RowLaw)
 }

@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::SettingError;
+use reparam_cpu::SettingError;
 
 /// Why a call was refused. Nothing has been written, and no generator has advanced.
 ///
@@ -32,7 +32,7 @@ pub enum Error {
         /// The result's shape.
         expected: Vec<usize>,
     },
-    /// A sampler's parameter is NaN or out of range.
+    /// A parameter, or a law's value, is NaN or out of range.
     #[error("{name} must be {rule}, but is {value:?} at index {index}")]
     Parameter {
         /// The parameter's name.
@@ -43,6 +43,14 @@ pub enum Error {
         value: f64,
         /// The first element that has a bad parameter.
         index: usize,
+    },
+    /// Floats were passed for counts or counts for floats, which would be read by their bits.
+    #[error("{argument} must be given as {expected}")]
+    Type {
+        /// The argument's name.
+        argument: &'static str,
+        /// "counts" or "floats".
+        expected: &'static str,
     },
     /// The wrong number of arrays was passed to a catalogue entry.
     #[error("{name} takes {expected} {what}, but got {got}")]
@@ -73,7 +81,7 @@ pub enum Error {
     Setting(#[from] SettingError),
     /// A GPU could not be used.
     #[error(transparent)]
-    Cuda(#[from] crate::cuda::Error),
+    Cuda(#[from] reparam_cuda::Error),
 }
 
 impl Error {
@@ -84,6 +92,15 @@ impl Error {
         got: usize,
     ) -> Result<(), Self> {
         if got == expected { Ok(()) } else { Err(Self::Count { name, what, expected, got }) }
+    }
+
+    pub(crate) fn check_type(
+        argument: &'static str,
+        count: bool,
+        got_count: bool,
+    ) -> Result<(), Self> {
+        let expected = if count { "counts" } else { "floats" };
+        if got_count == count { Ok(()) } else { Err(Self::Type { argument, expected }) }
     }
 
     pub(crate) fn check_length(

@@ -11,6 +11,9 @@ macro_rules! argument {
     ($function:ident p) => {
         "0.25"
     };
+    ($function:ident probs) => {
+        "0.25"
+    };
     ($function:ident n) => {
         "3.0"
     };

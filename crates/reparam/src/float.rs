@@ -1,6 +1,9 @@
 //! The types that functions take and samplers return.
 
-use crate::catalogue::{Input, Output, Precision};
+use reparam_cpu::{Input, Output};
+use reparam_programs::Precision;
+
+use crate::Error;
 
 /// `f64` or `f32`; with the `half` feature, also `f16` or `bf16`.
 ///
@@ -75,6 +78,14 @@ pub trait Sealed: Copy + Default + Send + Sync + 'static {
         Self::output(&mut narrow).write_next(0, &[value]);
         narrow[0]
     }
+}
+
+/// `len` zeros, or an error if they do not fit in memory.
+pub(crate) fn zeros<T: Sealed>(len: usize) -> Result<Vec<T>, Error> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|_| Error::Allocation(len))?;
+    values.resize(len, T::default());
+    Ok(values)
 }
 
 /// Conversions in line. By way of a slice, they would take as long as a short function of one value.

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use reparam_cpu::{Input, Layout, Reader, Run};
+
 use crate::Error;
-use crate::catalogue::{Input, Layout, Reader, Run};
 use crate::float::Sealed;
 
 /// The elements of `values` at the offsets of `layout`.

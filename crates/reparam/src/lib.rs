@@ -13,8 +13,9 @@
 //!
 //! - [`special`] has the functions, of one value or of slices.
 //! - [`Generator`] has the samplers.
-//! - [`cuda`] has both on NVIDIA GPUs.
-//! - [`catalogue`] finds either by name, and runs it on arrays of any layout.
+//! - [`laws`] has distributions, with the gradient and Hessian of their log-densities.
+//! - [`cuda`] runs on NVIDIA GPUs.
+//! - [`catalogue`] finds each by name, and runs it on arrays of any layout.
 //!
 //! Features add `half` and `num-complex` types, `ndarray` arrays (the module `array`), `rand`
 //! distributions (the module `distr`), and `serde` for the generator.
@@ -35,8 +36,10 @@ mod error;
 mod example;
 mod float;
 mod gather;
+pub mod laws;
 pub mod random;
 mod settings;
+mod shard;
 pub mod special;
 
 pub use argument::{Argument, Parameter};

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import _core, cuda, random
-from .._sampler_info import SAMPLERS
+from .._sampler_info import METHODS, SAMPLERS
 from . import _peers
 from ._array import LEGACY_STREAM, DeviceArray
 from ._check import Array, sampler_parameters
@@ -97,7 +97,7 @@ def run(names: Sequence[str], size: int, device: int) -> None:
             theirs = [peer.function(name) for peer in table.peers]
             table.row(name, dtype, host, getattr(cuda, name), theirs)
     rng = cuda.default_rng(0, device=device, validate=False)
-    for name, dtype in product(SAMPLERS, dtypes):
+    for name, dtype in product(METHODS, dtypes):
         if not names or name in names:
             ours = partial(
                 getattr(rng, name), size=size, dtype=None if SAMPLERS[name].discrete else dtype

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .._arguments import overlaps_itself
 from .._core import CudaTensor
 
 
@@ -33,5 +34,5 @@ def coincide(a: CudaTensor, b: CudaTensor) -> bool:
 
 
 def repeats(x: CudaTensor) -> bool:
-    """Whether broadcasting has put two elements at one address."""
-    return 0 not in x.shape and any(n > 1 and not step for n, step in zip(x.shape, x.strides))
+    """Whether two of its elements share memory."""
+    return 0 not in x.shape and overlaps_itself(np.asarray(_outline(x)))

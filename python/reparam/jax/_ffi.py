@@ -34,7 +34,13 @@ mlir.register_lowering(_on_cpu, lambda context, x: [x], platform="cpu")
 
 
 def call(
-    target: str, name: str, operands: Sequence[Array], shape: Sequence[int], dtype: Any, count: int
+    target: str,
+    name: str,
+    operands: Sequence[Array],
+    shape: Sequence[int],
+    dtype: Any,
+    count: int,
+    **attributes: Any,
 ) -> list[Array]:
     """`count` results of one shape and dtype, from a key's words or arrays that broadcast."""
     # The results are sharded, and vary under shard_map, as this does. It is never computed.
@@ -43,7 +49,7 @@ def call(
         like |= x.any() if x.dtype == jnp.uint32 else x.astype(bool)
     results = [jax.typeof(like).update(dtype=dtype, weak_type=False)] * count
     handler = jax.ffi.ffi_call(target, results, vmap_method="expand_dims")
-    return [_on_cpu.bind(x) for x in handler(*operands, name=name)]
+    return [_on_cpu.bind(x) for x in handler(*operands, name=name, **attributes)]
 
 
 def with_rank(x: Array, rank: int) -> Array:

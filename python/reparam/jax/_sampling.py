@@ -110,7 +110,7 @@ def _explain(name: str, parameters: dict[str, Array]) -> None:
     if name == "multinomial":
         values[0] = values[0][..., 0]
     try:
-        getattr(default_rng(0), name)(*values)
+        default_rng(0)._draw(name, tuple(values), None)
     except (TypeError, ValueError) as error:
         raise ValueError(f"bad {' or '.join(parameters)}: {error}") from None
 
@@ -119,7 +119,8 @@ def draw(
     name: str, key: Any, given: dict[str, Any], shape: Any, dtype: Any, out_sharding: Any = None
 ) -> Array:
     """Draws of the generator's sampler `name`. For the Dirichlets `shape` leaves out the row."""
-    whole = name in ("poisson", "negative_binomial")
+    # As in `jax.random`, the successes in a number of trials are floats.
+    whole = SAMPLERS[name].discrete and not any(SAMPLERS[name].counts)
     dtype = jax.dtypes.canonicalize_dtype((int if whole else float) if dtype is None else dtype)
     if not (dtype.kind == "i" if whole else dtype in _ffi.FLOATS):
         kind = "a signed integer" if whole else "a floating"

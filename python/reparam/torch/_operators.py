@@ -1,4 +1,4 @@
-"""The two pure operators that reach the kernels: ``reparam::evaluate`` and ``reparam::draw``."""
+"""The pure operators that reach the kernels: ``reparam::evaluate``, ``::law`` and ``::draw``."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -9,13 +9,17 @@ from torch import Tensor
 
 from .. import random, special
 from .._derivatives import PREDICATES
+from .._law_info import LAWS
 
 _LIBRARY = torch.library.Library("reparam", "DEF")
 _LIBRARY.define("evaluate(str name, Tensor[] arguments) -> Tensor")
+_LIBRARY.define("law(str name, int wanted, ScalarType dtype, Tensor[] inputs) -> Tensor[]")
 _LIBRARY.define(
     "draw(str name, Tensor key, Tensor[] parameters, SymInt[] shape, ScalarType dtype, int outputs)"
     " -> Tensor[]"
 )
+
+_ORDINARY = (Tensor, torch.nn.Parameter)
 
 try:
     _BFLOAT16 = import_module("ml_dtypes").bfloat16
@@ -28,6 +32,19 @@ def _view(tensor: Tensor) -> Any:
     if tensor.dtype is torch.bfloat16:
         return tensor.detach().view(torch.int16).numpy().view(_BFLOAT16)
     return tensor.numpy(force=True)
+
+
+def as_array(tensor: Tensor) -> Any:
+    """A CPU tensor as the extension reads it, which is with no copy unless it is ``bfloat16``."""
+    return (tensor.float() if tensor.dtype is torch.bfloat16 else tensor).numpy(force=True)
+
+
+def is_on_host(tensors: Sequence[Tensor]) -> bool:
+    """Whether they are ordinary CPU tensors that nothing traces, which need no dispatcher."""
+    for x in tensors:
+        if type(x) not in _ORDINARY or not x.is_cpu or not torch._C._has_storage(x):
+            return False
+    return not torch._C._len_torch_dispatch_stack()
 
 
 def _cuda(tensor: Tensor) -> Any:
@@ -53,6 +70,25 @@ def _evaluate(name: str, arguments: Sequence[Tensor]) -> Tensor:
     else:
         getattr(special, name)(*map(_view, arguments), out=_view(out))
     return out
+
+
+def _empty_outputs(
+    name: str, wanted: int, dtype: torch.dtype, inputs: Sequence[Tensor]
+) -> list[Tensor]:
+    """The inputs are on one device."""
+    shape = torch.broadcast_tensors(*inputs)[0].shape
+    return [inputs[0].new_empty(shape, dtype=dtype) for _ in range(wanted.bit_count())]
+
+
+def _law(name: str, wanted: int, dtype: torch.dtype, inputs: Sequence[Tensor]) -> list[Tensor]:
+    """The outputs of a law that have a bit in `wanted`."""
+    if inputs[0].is_cpu:
+        arrays = list(map(as_array, torch.broadcast_tensors(*inputs)))
+        results = LAWS[name].native.call(wanted, arrays, dtype is torch.float32, False)
+        return list(map(torch.from_numpy, results))
+    outputs = _empty_outputs(name, wanted, dtype, inputs)
+    _cuda(outputs[0])._laws.fill(name, wanted, [x.detach() for x in inputs], outputs)
+    return outputs
 
 
 def _empty_draws(
@@ -82,25 +118,24 @@ def _draw(
     else:
         rng = _cuda(results[0]).Generator(key.tolist())
         values, out = [x.detach() for x in parameters], tuple(results)
-    if outputs == 1:
-        getattr(rng, name)(*values, out=out[0])
-    else:
-        getattr(rng, name)(*values, out=out, grad=True)
+    rng._draw(name, tuple(values), None, out=out, grad=outputs > 1)
     return results
 
 
 _LIBRARY.impl("evaluate", _evaluate, "CompositeExplicitAutograd")
+_LIBRARY.impl("law", _law, "CompositeExplicitAutograd")
 _LIBRARY.impl("draw", _draw, "CompositeExplicitAutograd")
 torch.library.register_fake("reparam::evaluate", _empty_value, lib=_LIBRARY)
+torch.library.register_fake("reparam::law", _empty_outputs, lib=_LIBRARY)
 torch.library.register_fake("reparam::draw", _empty_draws, lib=_LIBRARY)
 
 evaluate = torch.ops.reparam.evaluate.default
+law = torch.ops.reparam.law.default
 
 
 def draw(name: str, key: Tensor, parameters: Sequence[Tensor], *rest: Any) -> list[Tensor]:
     """The operator. Where nothing traces it, this skips the dispatcher, which is slow."""
-    plain = all(type(x) in (Tensor, torch.nn.Parameter) for x in (key, *parameters))
-    if plain and parameters[0].is_cpu and not torch._C._len_torch_dispatch_stack():
+    if is_on_host((key, *parameters)):
         return _draw(name, key, parameters, *rest)
     return torch.ops.reparam.draw.default(name, key, parameters, *rest)
 

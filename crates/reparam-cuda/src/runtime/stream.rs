@@ -98,6 +98,10 @@ impl<'a> Stream<'a> {
         let mut arguments = Arguments::new(len, kernel.check.map(|_| elements));
         self.add_inputs(&mut arguments, len, (inputs, name))?;
         for Output { view, .. } in outputs {
+            let Some(view) = view else {
+                arguments.skip();
+                continue;
+            };
             view.check("an output", self.device.info.ordinal, len)?;
             if !view.element.can_be_stored() {
                 return Err(Error::Operand(format!("an output cannot be {:?}", view.element)));
@@ -127,8 +131,7 @@ impl<'a> Stream<'a> {
         let (index, parameter) = ((packed >> 8) as usize, packed as u8 as usize);
         let value = match inputs.get(parameter).map(|input| &input.source) {
             Some(Source::Memory(view)) => self.read(view.element_at(index))?,
-            Some(&Source::Value(value)) => value,
-            None => f64::NAN,
+            _ => inputs.get(parameter).and_then(Input::as_value).unwrap_or(f64::NAN),
         };
         Ok(Some(Fault { index, parameter, value }))
     }

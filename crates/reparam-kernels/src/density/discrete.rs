@@ -55,8 +55,9 @@ pub fn nbinom_logpmf<L: Lanes>(k: Real<L>, n: Real<L>, p: Real<L>, _: impl Preci
 }
 stage!(pub NbinomLogpmf<P> = nbinom_logpmf(k, n, p) -> 1);
 
+/// Where `k` is a whole number from 0 on.
 #[inline(always)]
-fn is_count<L: Lanes>(k: Real<L>) -> Mask<L> {
+pub fn is_count<L: Lanes>(k: Real<L>) -> Mask<L> {
     k.within(0.0, INFINITY) & k.floor().eq(k)
 }
 

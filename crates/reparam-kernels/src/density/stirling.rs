@@ -21,6 +21,52 @@ pub fn remainder<L: Lanes>(z: Real<L>, p: impl Precision) -> Real<L> {
     w * fit!(w, p, REMAINDER_DOUBLE, REMAINDER_SINGLE)
 }
 
+/// `digamma(z) - ln z`.
+#[inline(always)]
+pub fn digamma_less_log<L: Lanes>(z: Real<L>, p: impl Precision) -> Real<L> {
+    let w = 1.0 / (z + 0.5);
+    w * fit!(w, p, DIGAMMA_LESS_LOG_DOUBLE, DIGAMMA_LESS_LOG_SINGLE)
+}
+
+/// [`digamma_less_log`] as a multiple of `w`, and a tail of the order of `w^2`.
+#[derive(Clone, Copy)]
+pub struct Digamma<L: Lanes> {
+    /// `1 / (z + 1/2)`.
+    pub w: Real<L>,
+    /// All but the first term.
+    pub tail: Real<L>,
+}
+
+impl<L: Lanes> Digamma<L> {
+    /// The parts at `z`.
+    #[inline(always)]
+    pub fn at(z: Real<L>, p: impl Precision) -> Self {
+        let w = 1.0 / (z + 0.5);
+        Self {
+            w,
+            tail: w * w * fit!(w, p, DIGAMMA_LESS_LOG_DOUBLE[1..], DIGAMMA_LESS_LOG_SINGLE[1..]),
+        }
+    }
+
+    /// The rise to a point that is a whole number of `steps` further. That takes half the work of
+    /// a chord: the tails cancel, but neither is larger than the first terms' difference.
+    #[inline(always)]
+    pub fn rise(self, to: Self, steps: Real<L>, p: impl Precision) -> Real<L> {
+        let first = p.pick(DIGAMMA_LESS_LOG_DOUBLE[0], DIGAMMA_LESS_LOG_SINGLE[0]);
+        (steps * to.w * self.w).mul_add(-first, to.tail - self.tail)
+    }
+}
+
+/// The rise of `trigamma(z) - 1 / z` between two arguments that are `distance` apart.
+#[inline(always)]
+pub fn trigamma_rise<L: Lanes>(from: Real<L>, to: Real<L>, distance: Real<L>) -> Real<L> {
+    let (near, far) = (1.0 / (from + 0.5), 1.0 / (to + 0.5));
+    let [chord] = chords([from], to, &TRIGAMMA_LESS_INVERSE_DOUBLE);
+    // The function is `w` times `w P(w)`. The distance comes first, or the chord would underflow.
+    let at_far = far * polynomial(far, &TRIGAMMA_LESS_INVERSE_DOUBLE);
+    (distance * chord).mul_add(near, -(distance * far * near * at_far))
+}
+
 /// The chord of [`stirling_remainder`] between two arguments, which may be equal.
 #[inline(always)]
 pub fn remainder_chord<L: Lanes>(from: Real<L>, to: Real<L>, p: impl Precision) -> Real<L> {

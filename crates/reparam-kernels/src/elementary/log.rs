@@ -45,6 +45,36 @@ pub fn log_normal<L: Lanes>(x: Real<L>, p: impl Precision) -> Real<L> {
     log_shifted(x, None, p)
 }
 
+/// A logarithm as `lead + rest`.
+#[derive(Clone, Copy)]
+pub struct LogParts<L: Lanes> {
+    /// Whether the argument is within a factor `sqrt(2)` of 1.
+    pub near: Mask<L>,
+    /// Where it is near, the argument less 1.
+    pub lead: Real<L>,
+    /// What that leaves, with a small relative error of its own.
+    pub rest: Real<L>,
+}
+
+/// `ln x` for a positive normal `x`, given also `t = x - 1`. Each is used where it has more bits.
+#[inline(always)]
+pub fn log_parts<L: Lanes>(x: Real<L>, t: Real<L>, p: impl Precision) -> LogParts<L> {
+    let [k, f] = reduce(x);
+    let near = k.eq(0.0);
+    let f = if p.is_single() {
+        near.select(t, f)
+    } else {
+        // `ln x - t` cancels next to that range too, and there `t` must be the only rounding.
+        let scale = power_of_two(-k);
+        t.gt(-0.6).select(t.mul_add(scale, scale - 1.0), f)
+    };
+    let s = f / (f + 2.0);
+    let square = s * s;
+    let tail = fit!(square, p, ATANH_TAIL_DOUBLE, ATANH_TAIL_SINGLE);
+    let rest = s.mul_add(square.mul_add(tail, -f), k * LN_2[1]);
+    LogParts { near, lead: k.mul_add(LN_2[0], f), rest }
+}
+
 /// `k << 23`, where `x 2^-k` is from 2/3 to 4/3.
 #[inline(always)]
 fn steps_to_one<S: Shorts>(x: Short<S>) -> Short<S> {

@@ -64,6 +64,15 @@ pub trait Plan<const N: usize, const M: usize>: 'static {
     }
 }
 
+/// Returns its input.
+pub struct Identity;
+
+impl Plan<1, 1> for Identity {
+    fn run<E: Engine>(_: &mut E, inputs: [E::Column; 1]) -> [E::Column; 1] {
+        inputs
+    }
+}
+
 /// Runs plans on some number of elements.
 pub trait Engine: Sized {
     /// One double for each element. Words and counts travel as bit patterns.
@@ -247,21 +256,22 @@ macro_rules! stage {
 /// Names a function of an engine and its columns as a [`Plan`] with so many outputs.
 ///
 /// `plan!(pub Gamma<P> = gamma(shape, scale) -> 1)` wraps `fn gamma(engine, [shape, scale], p)`.
+/// Without `<P>` the function takes no precision.
 #[macro_export]
 macro_rules! plan {
-    ($visibility:vis $name:ident<P> = $f:ident($($input:ident),*) -> $m:literal) => {
+    ($visibility:vis $name:ident $(<$p:ident>)? = $f:ident($($input:ident),*) -> $m:literal) => {
         #[doc = concat!("The plan `", stringify!($f), "`.")]
         #[derive(Clone, Copy, Default)]
-        $visibility struct $name<P>(pub P);
+        $visibility struct $name $(<$p>(pub $p))?;
 
         const _: () = {
             use $crate::plan::{Engine, Plan};
             const N: usize = $crate::count!($($input)*);
 
-            impl<P: $crate::precision::Precision> Plan<N, $m> for $name<P> {
+            impl $(<$p: $crate::precision::Precision>)? Plan<N, $m> for $name $(<$p>)? {
                 #[inline]
                 fn run<E: Engine>(engine: &mut E, inputs: [E::Column; N]) -> [E::Column; $m] {
-                    $f(engine, inputs, P::default())
+                    $f(engine, inputs, $($p::default())?)
                 }
             }
         };

@@ -5,6 +5,7 @@
 
 use super::poisson::GREATEST_RATE;
 use super::rows::SLACK;
+use crate::density::is_count;
 use crate::prelude::*;
 
 /// The number of the first rule that does not hold, or 0.
@@ -17,18 +18,21 @@ pub fn first_broken<L: Lanes, const K: usize>(holds: [Mask<L>; K]) -> Real<L> {
     broken
 }
 
+/// Where `x` is finite and not negative.
 #[inline(always)]
-fn non_negative<L: Lanes>(x: Real<L>) -> Mask<L> {
+pub fn non_negative<L: Lanes>(x: Real<L>) -> Mask<L> {
     x.within(0.0, INFINITY)
 }
 
+/// Where `x` is finite and positive.
 #[inline(always)]
-fn positive<L: Lanes>(x: Real<L>) -> Mask<L> {
+pub fn positive<L: Lanes>(x: Real<L>) -> Mask<L> {
     x.gt(0.0) & x.lt(INFINITY)
 }
 
+/// Where `p` is from 0 to 1.
 #[inline(always)]
-fn chance<L: Lanes>(p: Real<L>) -> Mask<L> {
+pub fn chance<L: Lanes>(p: Real<L>) -> Mask<L> {
     p.ge(0.0) & p.le(1.0)
 }
 
@@ -50,6 +54,10 @@ macro_rules! checks {
 checks! {
     NonNegative = one_non_negative(x) [non_negative(x)];
     Positive = one_positive(x) [positive(x)];
+    AboveZero = above_zero(x) [x.gt(0.0)];
+    BelowOne = below_one(p) [p.within(0.0, 1.0)];
+    BelowInfinity = below_infinity(x) [x.lt(INFINITY)];
+    Whole = whole(k) [is_count(k)];
     Chance = one_chance(p) [chance(p)];
     Count = one_count(n) [count(n)];
     BothNonNegative = both_non_negative(x, y) [non_negative(x), non_negative(y)];
@@ -68,7 +76,7 @@ checks! {
     Groups = groups(n, first, second) [count(n), non_negative(first), non_negative(second)];
 }
 
-/// The check of a law without parameters.
+/// The check of a sampler without parameters.
 #[derive(Clone, Copy, Default)]
 pub struct Nothing;
 

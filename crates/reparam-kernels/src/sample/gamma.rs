@@ -10,7 +10,7 @@ const TINY: f64 = f64::MIN_POSITIVE;
 
 /// The draw of unit scale, which may underflow.
 #[inline(always)]
-fn boosted<L: Lanes>(shape: Real<L>, base: Real<L>, excess: Real<L>) -> Real<L> {
+pub fn boosted<L: Lanes>(shape: Real<L>, base: Real<L>, excess: Real<L>) -> Real<L> {
     branch!(shape.lt(1.0), base * exp(-excess / shape, Double), base)
 }
 

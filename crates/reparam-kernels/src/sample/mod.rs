@@ -1,8 +1,8 @@
 //! The samplers.
 //!
-//! A draw is computed in double precision whatever type it is returned in. Each law has a plan for
+//! A draw is computed in double precision whatever type it is returned in. Each sampler has a plan for
 //! its draws and another for the same draws followed by their gradient in each parameter. A plan
-//! expects parameters that its law's check has passed.
+//! expects parameters that its sampler's check has passed.
 
 pub mod beta;
 pub mod binomial;
@@ -27,7 +27,7 @@ use crate::lanes::{Lanes, Real};
 use crate::plan::Stage;
 
 /// The first of a stage's `M` outputs alone. An engine can write that straight to the result.
-pub(crate) struct First<S, const M: usize>(pub S);
+struct First<S, const M: usize>(S);
 
 impl<S: Stage<N, M>, const N: usize, const M: usize> Stage<N, 1> for First<S, M> {
     const INPUTS: [&'static str; N] = S::INPUTS;

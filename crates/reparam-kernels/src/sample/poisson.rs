@@ -121,16 +121,24 @@ fn limited<L: Lanes>(rate: Real<L>) -> Real<L> {
 }
 stage!(Limited = limited(rate) -> 1);
 
-/// A Poisson count at a gamma rate.
+/// A Poisson count whose rate is a gamma variate of this shape and scale.
+pub fn at_a_gamma_rate<E: Engine>(
+    engine: &mut E,
+    shape: E::Column,
+    scale: E::Column,
+) -> [E::Column; 1] {
+    let Parts { base, excess } = gamma_parts(engine, 0, shape);
+    let [rate] = engine.map(First(Scaled(Double)), [shape, scale, base, excess]);
+    let [rate] = engine.map(Limited, [rate]);
+    poisson_variate(engine, 1, rate)
+}
+
 fn negative_binomial<E: Engine>(
     engine: &mut E,
     [n, p]: [E::Column; 2],
     _: impl Precision,
 ) -> [E::Column; 1] {
     let [scale] = engine.map(OddsOfFailure, [p]);
-    let Parts { base, excess } = gamma_parts(engine, 0, n);
-    let [rate] = engine.map(First(Scaled(Double)), [n, scale, base, excess]);
-    let [rate] = engine.map(Limited, [rate]);
-    poisson_variate(engine, 1, rate)
+    at_a_gamma_rate(engine, n, scale)
 }
 plan!(pub NegativeBinomial<P> = negative_binomial(n, p) -> 1);

@@ -9,10 +9,11 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use reparam::catalogue::{Function, Precision, Sampler};
+use reparam::catalogue::{Function, Precision};
 use reparam::cuda::{self, Compiler, Element, Kernel};
 
-use crate::raise;
+use crate::call::Law;
+use crate::{generator, raise};
 
 pyo3::create_exception!(
     reparam.cuda,
@@ -51,7 +52,7 @@ fn cuda_sources(name: &str, sampler: bool) -> Vec<String> {
             let real = Function::named(name);
             let forms = real.into_iter().chain(real.and_then(Function::complex));
             sources.extend(forms.map(|found| found.cuda_source(precision)));
-        } else if let Some(found) = Sampler::named(name) {
+        } else if let Some(found) = generator::find(name) {
             let kernels = [false, true].map(|grad| found.kernels(precision, grad)).concat();
             let checks = kernels.iter().filter_map(Kernel::checker);
             let in_doubles = |kernel: Kernel| kernel.source(Element::F64, Element::F64);
@@ -61,6 +62,15 @@ fn cuda_sources(name: &str, sampler: bool) -> Vec<String> {
     sources.sort();
     sources.dedup();
     sources
+}
+
+/// The distinct kernels of a law's outputs, for contiguous operands.
+#[pyfunction]
+fn cuda_law_sources(law: &Law) -> Vec<String> {
+    let [first, second] = law.0.kernels(Precision::Double);
+    let [single, _] = law.0.kernels(Precision::Single);
+    let kernels = [(first, Element::F64), (second, Element::F64), (single, Element::F32)];
+    kernels.map(|(kernel, element)| kernel.source(element, element)).into()
 }
 
 /// The CUBIN that the NVRTC at this path makes of a source.
@@ -82,5 +92,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(cuda_add_nvrtc_folder, module)?)?;
     module.add_function(wrap_pyfunction!(cuda_compile, module)?)?;
     module.add_function(wrap_pyfunction!(cuda_devices, module)?)?;
+    module.add_function(wrap_pyfunction!(cuda_law_sources, module)?)?;
     module.add_function(wrap_pyfunction!(cuda_sources, module)?)
 }

@@ -2,12 +2,13 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use reparam::catalogue::{Function, Layout, Precision, Sampler};
+use reparam::catalogue::{Function, Layout, Precision};
 use reparam::cuda::{Input, Kernel, Output, Request, Stream};
 use reparam::random::Key;
 
 use super::tensor::CudaTensor;
-use crate::generator::{Placement, State, explain, is_per_row, shard};
+use crate::call::{Law, check_mask, spread};
+use crate::generator::{Placement, State, explain, is_per_row, named, shard};
 use crate::raise;
 
 /// A stream that an array library has lent for one call.
@@ -25,7 +26,7 @@ impl Operand<'_> {
     fn inputs(&self, count: bool, per_row: bool, shape: &[usize]) -> PyResult<Vec<Input<'_>>> {
         Ok(match self {
             Self::Array(tensor) => tensor.get().inputs(count, per_row, shape)?.collect(),
-            Self::Count(value) => vec![Input::value(f64::from_bits(*value as u64))],
+            Self::Count(value) => vec![Input::count(*value)],
             Self::Number(value) => vec![Input::value(*value)],
         })
     }
@@ -80,6 +81,29 @@ impl CudaStream {
         py.detach(|| function.launch(self.0, precision, len, &inputs, &outputs)).map_err(raise)
     }
 
+    /// Computes a law's wanted outputs, which have one shape and dtype.
+    fn call(
+        &self,
+        law: &Law,
+        wanted: u32,
+        operands: Vec<Operand<'_>>,
+        outputs: Vec<Bound<'_, CudaTensor>>,
+    ) -> PyResult<()> {
+        let first = outputs.first().ok_or_else(|| PyValueError::new_err("no output"))?;
+        let (py, shape, precision) = (first.py(), &first.get().shape, first.get().precision());
+        let (law, mut inputs, mut targets) = (law.0, Vec::new(), Vec::new());
+        for operand in &operands {
+            inputs.extend(operand.inputs(false, false, shape)?);
+        }
+        for output in &outputs {
+            targets.extend(output.get().outputs(shape)?);
+        }
+        check_mask(law, wanted, targets.len()).map_err(raise)?;
+        let (len, targets) =
+            (shape.iter().product(), spread(law, wanted, targets.into_iter(), Output::skip));
+        py.detach(|| law.launch(self.0, precision, len, &inputs, &targets)).map_err(raise)
+    }
+
     fn draw(
         &self,
         state: &State,
@@ -89,8 +113,7 @@ impl CudaStream {
         placement: Placement,
         validate: bool,
     ) -> PyResult<()> {
-        let sampler =
-            Sampler::named(name).ok_or_else(|| PyValueError::new_err("no such sampler"))?;
+        let sampler = named(name)?;
         let first = outputs.first().ok_or_else(|| PyValueError::new_err("no output"))?;
         let (py, shape, precision) = (first.py(), &first.get().shape, first.get().precision());
         let shard = shard(sampler, shape, placement)?;

@@ -8,7 +8,7 @@ use reparam::catalogue::Precision;
 use reparam::cuda::{Element, Input, Output, View};
 
 use super::dlpack::{self, DTYPES, Dtype, Managed, Versioned};
-use crate::generator::broadcast;
+use crate::array::broadcast;
 
 /// An array on a GPU.
 ///

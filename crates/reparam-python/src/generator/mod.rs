@@ -9,24 +9,25 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
 use reparam::Generator;
-use reparam::catalogue::Sampler;
+use reparam::catalogue::{Law, Sampler};
 
 use crate::raise;
 use arrays::Arrays;
 use plain::Plain;
-pub use shapes::{Placement, broadcast, explain, is_per_row, shard};
+pub use shapes::{Placement, explain, is_per_row, shard};
 
-type Row = (&'static str, Vec<&'static str>, Vec<bool>, bool, bool);
+/// A sampler's name and parameters, which of those are counts, and whether it draws counts and rows.
+pub type Info = (&'static str, Vec<&'static str>, Vec<bool>, bool, bool);
 
-/// Each sampler's name and parameters, which of those are counts, and whether it draws counts and rows.
+pub fn info(sampler: &Sampler) -> Info {
+    let (names, counts) = sampler.parameters().iter().map(|rule| (rule.name, rule.count)).unzip();
+    (sampler.name(), names, counts, sampler.draws_counts(), sampler.draws_rows())
+}
+
+/// Each sampler that a generator has as a method.
 #[pyfunction]
-pub fn samplers() -> Vec<Row> {
-    let row = |sampler: &Sampler| {
-        let (names, counts) =
-            sampler.parameters().iter().map(|rule| (rule.name, rule.count)).unzip();
-        (sampler.name(), names, counts, sampler.draws_counts(), sampler.draws_rows())
-    };
-    Sampler::all().map(row).collect()
+pub fn samplers() -> Vec<Info> {
+    Sampler::all().map(info).collect()
 }
 
 /// A generator's identity and counts.
@@ -91,6 +92,15 @@ impl State {
     }
 }
 
-fn named(name: &str) -> PyResult<&'static Sampler> {
-    Sampler::named(name).ok_or_else(|| PyValueError::new_err("no such sampler"))
+/// A sampler of the catalogue, or with the prefix `law:`, that of a law.
+pub fn find(name: &str) -> Option<&'static Sampler> {
+    match name.strip_prefix("law:") {
+        Some(name) => Law::named(name).map(Law::sampler),
+        None => Sampler::named(name),
+    }
+}
+
+/// The same, or an error.
+pub fn named(name: &str) -> PyResult<&'static Sampler> {
+    find(name).ok_or_else(|| PyValueError::new_err("no such sampler"))
 }

@@ -8,11 +8,12 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyFloat, PyInt, PyTuple};
-use reparam::catalogue::{Input, Layout, Output, Precision, Request, Sampler};
+use reparam::catalogue::{Layout, Output, Precision, Request, Sampler};
 use reparam::random::Shard;
 use reparam::{Executor, Generator};
 
 use super::arrays::Arrays;
+use crate::array::Source;
 
 /// The most results of a sampler: the draws, and a gradient in each of two parameters.
 const MOST_RESULTS: usize = 3;
@@ -59,14 +60,15 @@ impl<'py> Plain<'_, 'py> {
         }))
     }
 
-    /// One draw and its gradients, if every parameter is a number that the law accepts.
+    /// One draw and its gradients, if every parameter is a number that the sampler accepts.
     fn numbers(&self, generator: &Generator, count: usize) -> Option<[f64; MOST_RESULTS]> {
-        let (mut values, mut results) = ([[0.0]; MOST_RESULTS - 1], [[0.0]; MOST_RESULTS]);
+        let (mut values, mut results) =
+            ([(); MOST_RESULTS - 1].map(|()| Source::Number([0.0])), [[0.0]; MOST_RESULTS]);
         let given = self.values.iter_borrowed().zip(self.sampler.parameters());
         for (to, (value, rule)) in values.iter_mut().zip(given) {
-            *to = [number(&value, rule.count)?];
+            *to = number(&value, rule.count)?;
         }
-        let inputs = values.each_ref().map(|value| Input::F64(value));
+        let inputs = values.each_ref().map(Source::input);
         let (shard, parameters) =
             (&Shard::range(self.offset, 1).ok()?, inputs.get(..self.values.len())?);
         let request = Request { precision: Precision::Double, shard, parameters };
@@ -113,10 +115,14 @@ impl<'py> Plain<'_, 'py> {
 }
 
 /// A Python float or a small enough int, as a sampler takes it.
-fn number(value: &Bound<'_, PyAny>, count: bool) -> Option<f64> {
+fn number(value: &Bound<'_, PyAny>, count: bool) -> Option<Source> {
     if let Ok(real) = value.cast::<PyFloat>() {
-        return (!count).then(|| real.value());
+        return (!count).then(|| Source::Number([real.value()]));
     }
     let whole: i64 = value.cast_exact::<PyInt>().ok()?.extract().ok()?;
-    if count { u64::try_from(whole).ok().map(f64::from_bits) } else { Some(whole as f64) }
+    if count {
+        (whole >= 0).then_some(Source::Count([whole]))
+    } else {
+        Some(Source::Number([whole as f64]))
+    }
 }

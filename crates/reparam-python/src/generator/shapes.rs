@@ -1,11 +1,11 @@
-//! From the shapes of a call's arrays to its shard and layouts, and back to a bad parameter's index.
+//! From the shapes of a call's arrays to its shard, and back to a bad parameter's index.
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use reparam::Error;
-use reparam::catalogue::{Layout, ParameterRule, Sampler};
+use reparam::catalogue::{ParameterRule, Sampler};
 use reparam::random::Shard;
 
+use crate::array::{own_index, refusal};
 use crate::raise;
 
 /// An offset; the shape that it is within, if it is not flat; and a further flat offset.
@@ -30,18 +30,6 @@ pub fn is_per_row(sampler: &Sampler, rule: &ParameterRule) -> bool {
     rule.count && sampler.draws_rows()
 }
 
-/// An array's layout in the draws' shape.
-pub fn broadcast(
-    own: &[usize],
-    strides: &[i64],
-    per_row: bool,
-    shape: &[usize],
-) -> PyResult<Layout> {
-    let added = usize::from(per_row);
-    Layout::broadcast(&[own, &[1][..added]].concat(), &[strides, &[0][..added]].concat(), shape)
-        .ok_or_else(|| PyValueError::new_err("an array does not broadcast to the output"))
-}
-
 /// Gives a bad parameter's index in its own array, not in the flattened output. `count_at`
 /// gives the text of a count that was converted on its way in.
 pub fn explain(
@@ -60,20 +48,10 @@ pub fn explain(
     {
         (shape, index) = (rows, index / width.max(&1));
     }
-    let mut own_index = vec![0; own_shape.len()];
-    for (at, (&own, &len)) in
-        own_index.iter_mut().rev().zip(own_shape.iter().rev().zip(shape.iter().rev()))
-    {
-        (*at, index) = (index % len.max(1) % own.max(1), index / len.max(1));
-    }
-    let place = match &own_index[..] {
-        [] => String::new(),
-        [only] => format!(" at index {only}"),
-        _ => format!(" at index {own_index:?}").replace('[', "(").replace(']', ")"),
-    };
+    let own_index = own_index(index, &own_shape, shape);
     let value = match number.filter(|&number| sampler.parameters()[number].count) {
         Some(number) => count_at(number, &own_index).unwrap_or_else(|| format!("{value}")),
-        None => format!("{value:?}").to_lowercase(),
+        None => format!("{value:?}"),
     };
-    PyValueError::new_err(format!("{name} must be {rule}, but is {value}{place}"))
+    refusal(name, rule, &value, &own_index)
 }

@@ -6,11 +6,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use numpy::npyffi::npy_intp;
 use reparam::Executor;
 use reparam::catalogue::{Precision, Writer};
-use reparam_cpu::with_standard_floats;
+use reparam_cpu::{MOST_OPERANDS, with_standard_floats};
 
 use super::operand::Operand;
 use super::work::Work;
-use super::{Loop, MOST_OPERANDS, Type};
+use super::{Loop, Type};
 use crate::interrupt;
 use crate::memory::Element;
 
@@ -52,7 +52,7 @@ unsafe fn one_number<T: Into<f64>>(
     narrow: impl Fn(f64) -> T,
 ) {
     let compute = || {
-        let mut inputs = [0.0; MOST_OPERANDS - 1];
+        let mut inputs = [0.0; MOST_OPERANDS];
         for (input, base) in inputs.iter_mut().zip(&bases[..this.arity]) {
             // SAFETY: the caller's promise.
             *input = unsafe { base.cast::<T>().read_unaligned() }.into();
@@ -79,7 +79,7 @@ unsafe fn any_operands(this: &Loop, bases: &[*mut c_char], steps: &[npy_intp], l
         parts,
     };
     let (arity, output) = (this.arity, operand(this.arity, this.output));
-    let mut inputs = [output; MOST_OPERANDS - 1];
+    let mut inputs = [output; MOST_OPERANDS];
     (0..arity).for_each(|k| inputs[k] = operand(k, this.input));
     // As for one number, only a bug leaves NaN.
     let done = catch_unwind(AssertUnwindSafe(|| {

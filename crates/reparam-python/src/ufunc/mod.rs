@@ -12,8 +12,6 @@ use reparam::catalogue::{Function, Precision};
 
 use crate::memory::Element;
 
-/// The most operands of a loop, counting each part of a complex number.
-const MOST_OPERANDS: usize = 4;
 /// `PyUFunc_None`: a reduction has no identity and cannot be reordered.
 const NO_IDENTITY: c_int = -1;
 

@@ -2,8 +2,8 @@
 
 use reparam::catalogue::{Function, Input, Output};
 use reparam::{Error, Executor};
+use reparam_cpu::MOST_OPERANDS;
 
-use super::MOST_OPERANDS;
 use super::operand::Operand;
 use crate::interrupt;
 use crate::memory::{Element, Strided};
@@ -70,7 +70,7 @@ impl Work {
     #[inline(always)]
     unsafe fn piece(self, inputs: &[Operand], output: Operand, len: usize) -> Result<(), Error> {
         let shared = inputs.iter().any(|input| input.overlaps(output, len));
-        let mut plain = [Input::F64(&[]); MOST_OPERANDS - 1];
+        let mut plain = [Input::F64(&[]); MOST_OPERANDS];
         // SAFETY: slices are made only if the output is apart from every input.
         unsafe {
             let mut each = inputs.iter().zip(&mut plain);
@@ -97,19 +97,20 @@ impl Work {
     ) -> Result<(), Error> {
         let (count, parts) = (self.function.arguments().len(), inputs[0].parts);
         // SAFETY: the caller's promise.
-        let memory: [Strided; MOST_OPERANDS] = std::array::from_fn(|k| unsafe {
+        let part = |k: usize| unsafe {
             match k.checked_sub(count) {
                 None => inputs[k / parts].part(k % parts, len),
-                Some(part) => output.part(part.min(output.parts - 1), len),
+                Some(part) => output.part(part, len),
             }
-        });
+        };
+        let memory: Vec<Strided> = (0..count + output.parts).map(part).collect();
+        let (sources, targets) = memory.split_at(count);
         // Where an input is the output, no reference to it is made: each block is read, then written.
-        let inputs: [Input; MOST_OPERANDS] = std::array::from_fn(|k| match k < count && !shared {
-            // SAFETY: the output is apart from every input.
-            true => unsafe { memory[k].input() },
-            false => Input::Reader(&memory[k]),
-        });
-        let targets = &memory[count..count + output.parts];
+        let mut inputs = [Input::F64(&[]); MOST_OPERANDS];
+        for (input, source) in inputs.iter_mut().zip(sources) {
+            // SAFETY: unless it is shared, the output is apart from every input.
+            *input = if shared { Input::Reader(source) } else { unsafe { source.input() } };
+        }
         let mut outputs = [0, 1].map(|part| match part < output.parts && !shared {
             // SAFETY: the output is apart from every input, and its parts from each other.
             true => unsafe { targets[part].output() },

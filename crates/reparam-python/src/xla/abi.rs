@@ -8,7 +8,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 const METADATA: c_int = 1;
 const EXECUTE: c_int = 3;
 const BUFFER: c_int = 1;
+const SCALAR: c_int = 3;
 const STRING: c_int = 4;
+const U32: c_int = 8;
 const INVALID_ARGUMENT: c_int = 3;
 
 #[repr(C)]
@@ -89,12 +91,18 @@ struct Text {
 }
 
 #[repr(C)]
+struct Scalar {
+    dtype: c_int,
+    value: *const u32,
+}
+
+#[repr(C)]
 struct Attributes {
     header: Header,
     len: i64,
     kinds: *const c_int,
     names: *const *const Text,
-    values: *const *const Text,
+    values: *const *const c_void,
 }
 
 /// What XLA passes to a handler.
@@ -116,9 +124,11 @@ pub struct Buffer {
     pub shape: Vec<usize>,
 }
 
-/// A call: its one attribute, and its arrays. No result shares memory with anything.
+/// A call: its attributes, and its arrays. No result shares memory with anything.
 pub struct Call<'a> {
     pub name: &'a str,
+    /// For a law, a bit for each output that is among the results.
+    pub wanted: u32,
     pub arguments: Vec<Buffer>,
     pub results: Vec<Buffer>,
 }
@@ -153,13 +163,23 @@ unsafe fn buffers(list: &List) -> Result<Vec<Buffer>, Failure> {
 /// The frame must be live, and at the stage of execution.
 unsafe fn decode(frame: &Frame) -> Result<Call<'_>, Failure> {
     let Attributes { len, kinds, values, .. } = frame.attributes;
-    // SAFETY: there are `len` kinds and values, and a value of this kind is a span of bytes.
+    // SAFETY: there are `len` kinds and values, sorted by name, and a value has its kind's type.
     unsafe {
-        if items(kinds, len) != [STRING] {
-            return Err("the only attribute must be a name".into());
-        }
-        let name = std::str::from_utf8(items((**values).start, (**values).len as i64))?;
-        Ok(Call { name, arguments: buffers(&frame.arguments)?, results: buffers(&frame.results)? })
+        let (name, wanted) = match (items(kinds, len), items(values, len)) {
+            ([STRING], &[name]) => (name, 0),
+            ([STRING, SCALAR], &[name, wanted]) if (*wanted.cast::<Scalar>()).dtype == U32 => {
+                (name, *(*wanted.cast::<Scalar>()).value)
+            }
+            _ => return Err("the attributes must be a name, and for a law, a mask".into()),
+        };
+        let Text { start, len } = *name.cast::<Text>();
+        let name = std::str::from_utf8(items(start, len as i64))?;
+        Ok(Call {
+            name,
+            wanted,
+            arguments: buffers(&frame.arguments)?,
+            results: buffers(&frame.results)?,
+        })
     }
 }
 

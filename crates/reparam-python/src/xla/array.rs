@@ -2,14 +2,17 @@
 
 use std::ffi::c_int;
 
-use reparam::catalogue::{Layout, Reader, Writer};
+use reparam::catalogue::Layout;
 
 use super::abi::{Buffer, Failure};
 use crate::memory::{Element, Strided};
 
-const S32: c_int = 4;
+const PRED: c_int = 1;
+/// The integers of 8, 16, 32 and 64 bits.
+const S8: c_int = 2;
 const S64: c_int = 5;
-const U32: c_int = 8;
+const U8: c_int = 6;
+const U64: c_int = 9;
 const F16: c_int = 10;
 const F32: c_int = 11;
 const F64: c_int = 12;
@@ -27,9 +30,9 @@ impl<'a> Array<'a> {
     pub fn all(buffers: &'a [Buffer]) -> Result<Vec<Self>, Failure> {
         let array = |buffer: &'a Buffer| {
             let element = match buffer.dtype {
-                S32 => Element::Signed(4),
-                S64 => Element::Signed(8),
-                U32 => Element::Unsigned(4),
+                PRED => Element::Unsigned(1),
+                dtype @ S8..=S64 => Element::Signed(1 << (dtype - S8)),
+                dtype @ U8..=U64 => Element::Unsigned(1 << (dtype - U8)),
                 F16 => Element::F16,
                 F32 => Element::F32,
                 F64 => Element::F64,
@@ -70,24 +73,5 @@ impl<'a> Array<'a> {
         let layout = self.layout(self.shape.len(), shape)?;
         // SAFETY: the layout names only this array's elements, which XLA lends for the call.
         Ok(unsafe { Strided::new(self.data, self.element, layout, shape.iter().product()) })
-    }
-}
-
-/// The elements of a parameter or a result from some position on.
-pub struct Rest<'a>(pub &'a Strided, pub usize);
-
-impl Reader for Rest<'_> {
-    fn is_constant(&self) -> bool {
-        self.0.is_constant()
-    }
-
-    fn read(&self, start: usize, values: &mut [f64]) {
-        self.0.read(self.1 + start, values);
-    }
-}
-
-impl Writer for Rest<'_> {
-    fn write(&self, start: usize, values: &[f64]) {
-        self.0.write(self.1 + start, values);
     }
 }

@@ -9,8 +9,9 @@ use std::ffi::c_void;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use reparam::Executor;
-use reparam::catalogue::Function;
+use reparam::catalogue::{Function, Input, Law, Output, Precision};
 
+use crate::call::{check_mask, spread};
 use abi::{Call, Failure, Frame};
 use array::Array;
 
@@ -20,7 +21,8 @@ type Handler = unsafe extern "C" fn(*const Frame) -> *mut c_void;
 #[pyfunction]
 pub fn xla_targets(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
     let targets = PyDict::new(py);
-    let handlers: [(_, Handler); 2] = [("reparam_evaluate", evaluate), ("reparam_draw", draw)];
+    let handlers: [(_, Handler); 3] =
+        [("reparam_evaluate", evaluate), ("reparam_draw", draw), ("reparam_law", law)];
     for (name, handler) in handlers {
         // SAFETY: the call returns a new reference or null, and a function is never freed.
         let capsule = unsafe {
@@ -42,21 +44,47 @@ unsafe extern "C" fn draw(frame: *const Frame) -> *mut c_void {
     unsafe { abi::handle(frame, sampler::run) }
 }
 
-/// Computes a function of arguments that broadcast to its one result.
+unsafe extern "C" fn law(frame: *const Frame) -> *mut c_void {
+    // SAFETY: only XLA calls this, and it is registered for the CPU alone.
+    unsafe { abi::handle(frame, run_law) }
+}
+
 fn run_function(call: &Call) -> Result<(), Failure> {
     let function = Function::named(call.name).ok_or("no such function")?;
-    let result = match Array::all(&call.results)?[..] {
-        [result] if result.is_real() => result,
-        _ => return Err("a function has one real result".into()),
-    };
-    if result.len() == 0 {
+    element_wise(call, |precision, len, inputs, mut outputs| {
+        function.run(Executor::current()?, precision, len, inputs, &mut outputs)
+    })
+}
+
+fn run_law(call: &Call) -> Result<(), Failure> {
+    let law = Law::named(call.name).ok_or("no such law")?;
+    check_mask(law, call.wanted, call.results.len())?;
+    element_wise(call, |precision, len, inputs, outputs| {
+        let outputs = &mut spread(law, call.wanted, outputs.into_iter(), || Output::Skip);
+        law.run(Executor::current()?, precision, len, inputs, outputs)
+    })
+}
+
+/// Gives `run` the arguments, broadcast to the results, which are real and have one shape and type.
+fn element_wise(
+    call: &Call,
+    run: impl FnOnce(Precision, usize, &[Input<'_>], Vec<Output<'_>>) -> Result<(), reparam::Error>,
+) -> Result<(), Failure> {
+    let (arguments, results) = (Array::all(&call.arguments)?, Array::all(&call.results)?);
+    let first = results.first().filter(|first| first.is_real()).ok_or("no real result")?;
+    if results.iter().any(|result| (result.shape, result.element) != (first.shape, first.element)) {
+        return Err("the results must have one shape and type".into());
+    }
+    if first.len() == 0 {
         return Ok(());
     }
-    let sources = Array::all(&call.arguments)?.into_iter().map(|array| array.view(result.shape));
-    let (sources, target) = (sources.collect::<Result<Vec<_>, _>>()?, result.view(result.shape)?);
-    // SAFETY: during a call nothing writes to its arguments, and the result is ours alone.
-    let (inputs, output): (Vec<_>, _) =
-        unsafe { (sources.iter().map(|source| source.input()).collect(), target.output()) };
-    let precision = result.element.precision();
-    Ok(function.run(Executor::current()?, precision, result.len(), &inputs, &mut [output])?)
+    let views = |arrays: &[Array]| {
+        arrays.iter().map(|array| array.view(first.shape)).collect::<Result<Vec<_>, _>>()
+    };
+    let (sources, targets) = (views(&arguments)?, views(&results)?);
+    // SAFETY: during a call nothing writes to its arguments, and each result is ours alone.
+    let (inputs, outputs): (Vec<_>, _) = unsafe {
+        (sources.iter().map(|x| x.input()).collect(), targets.iter().map(|y| y.output()).collect())
+    };
+    Ok(run(first.element.precision(), first.len(), &inputs, outputs)?)
 }

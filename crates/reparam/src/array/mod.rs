@@ -19,7 +19,7 @@ use std::sync::Mutex;
 use ndarray::{Array, ArrayBase, ArrayD, Data, DataMut, Dimension, IntoDimension};
 
 use crate::catalogue::{Function, Input, Layout, Output, functions};
-use crate::float::Sealed;
+use crate::float::{Sealed, zeros};
 use crate::random::{Call, Continuous, Draw};
 use crate::{Error, Executor, Float, Parameter, example};
 #[doc(hidden)]
@@ -37,7 +37,7 @@ impl<'a, T: Float + Debug, S: Data<Elem = T>, D: Dimension> From<&'a ArrayBase<S
 /// A zeroed array, or an error if it is too large.
 fn allocate<T: Sealed, D: Dimension>(shape: D) -> Result<Array<T, D>, Error> {
     let len = shape.size_checked().unwrap_or(usize::MAX);
-    Array::from_shape_vec(shape, crate::random::zeros(len)?).map_err(|_| Error::Allocation(len))
+    Array::from_shape_vec(shape, zeros(len)?).map_err(|_| Error::Allocation(len))
 }
 
 fn evaluate<T: Float>(function: &Function, arrays: &[&dyn AnyArray]) -> Result<ArrayD<T>, Error> {

@@ -2,42 +2,23 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use reparam_cpu::Program;
+use reparam_programs::Check;
 
 use super::{Input, Output, Writer};
 use crate::Executor;
 
-/// A check, compiled for each kind of device.
-#[derive(Debug)]
-pub(crate) struct Check {
-    pub cpu: Program,
-    pub cuda: reparam_cuda::Program,
-}
-
-macro_rules! checks {
-    ($plan:ident) => {
-        $crate::catalogue::Check {
-            cpu: reparam_cpu::Program::of::<reparam_kernels::sample::check::$plan, _, 1>(),
-            cuda: reparam_cuda::Program::of::<reparam_kernels::sample::check::$plan, _, 1>(),
-        }
-    };
-}
-pub(crate) use checks;
-
-impl Check {
-    /// The first element that is refused, and the number of the input at fault.
-    pub fn first_fault(
-        &self,
-        executor: Executor,
-        len: usize,
-        inputs: &[Input<'_>],
-    ) -> Option<(usize, usize)> {
-        let len = if inputs.iter().all(Input::is_constant) { 1 } else { len };
-        let fault = FirstFault(AtomicU64::new(u64::MAX));
-        executor.run(&self.cpu, len, inputs, &mut [Output::Writer(&fault)], None);
-        let packed = fault.0.into_inner();
-        (packed != u64::MAX).then_some(((packed >> 8) as usize, packed as u8 as usize))
-    }
+/// The first element that is refused, and the number of the input at fault.
+pub fn first_fault(
+    check: &Check,
+    executor: Executor,
+    len: usize,
+    inputs: &[Input<'_>],
+) -> Option<(usize, usize)> {
+    let len = if inputs.iter().all(Input::is_constant) { 1 } else { len };
+    let fault = FirstFault(AtomicU64::new(u64::MAX));
+    executor.run(&check.cpu, len, inputs, &mut [Output::Writer(&fault)], None);
+    let packed = fault.0.into_inner();
+    (packed != u64::MAX).then_some(((packed >> 8) as usize, packed as u8 as usize))
 }
 
 /// Keeps the first output of a check that is not 0: its index, above the input's number.

@@ -1,7 +1,9 @@
 //! A function as data.
 
-use super::{Input, Output, Precision, Programs, check_operands, programs, unindent};
-use crate::cuda::Kernel;
+use reparam_cuda::Kernel;
+use reparam_programs::Programs;
+
+use super::{Input, Output, Precision, check_operands, unindent};
 use crate::{Error, Executor};
 
 /// One entry of the catalogue of functions, or its complex form.
@@ -30,14 +32,14 @@ pub struct Function {
     doc: &'static str,
     derivatives: &'static [&'static str],
     predicate: bool,
-    programs: Programs,
+    programs: &'static Programs,
     /// For a function whose meaning depends on the type, its programs for the half types.
-    halves: Option<Programs>,
+    halves: Option<&'static Programs>,
 }
 
 /// An entry with no derivatives and no programs for the half types.
 macro_rules! plain_entry {
-    ($module:ident::$plan:ident, $name:ident, $arguments:expr, $group:literal, $bound:literal, $predicate:literal, $($doc:literal)*) => {
+    ($module:ident, $name:ident, $arguments:expr, $group:literal, $bound:literal, $predicate:literal, $($doc:literal)*) => {
         Function {
             name: stringify!($name),
             arguments: $arguments,
@@ -46,7 +48,7 @@ macro_rules! plain_entry {
             doc: concat!($($doc, "\n"),*),
             derivatives: &[],
             predicate: $predicate,
-            programs: programs!($module::$plan),
+            programs: &reparam_programs::$module::$name,
             halves: None,
         }
     };
@@ -54,13 +56,11 @@ macro_rules! plain_entry {
 
 #[allow(non_upper_case_globals)]
 pub(crate) mod functions {
-    use reparam_kernels::exact;
-
-    use super::{Function, programs};
+    use super::Function;
 
     macro_rules! halves {
         (nextafter) => {
-            Some(programs!(exact::Nextafter, Half, BrainHalf))
+            Some(&reparam_programs::functions::HALF_NEXTAFTER)
         };
         ($other:ident) => {
             None
@@ -78,10 +78,7 @@ pub(crate) mod functions {
                 doc: concat!($($doc, "\n"),*),
                 derivatives: &$derivatives,
                 predicate: false,
-                programs: {
-                    use reparam_kernels::$module as family;
-                    programs!(family::$plan)
-                },
+                programs: &reparam_programs::functions::$name,
                 halves: halves!($name),
             };)*
             pub static ALL: &[&Function] = &[$(&$name),*];
@@ -91,7 +88,7 @@ pub(crate) mod functions {
 
     macro_rules! predicates {
         ($($(#[doc = $doc:literal])* $name:ident = $plan:ident;)*) => {
-            $(pub static $name: Function = plain_entry!(exact::$plan, $name, &["x"], "exact", 0.0, true, $($doc)*);)*
+            $(pub static $name: Function = plain_entry!(functions, $name, &["x"], "exact", 0.0, true, $($doc)*);)*
             pub static PREDICATES: &[&Function] = &[$(&$name),*];
         };
     }
@@ -100,17 +97,15 @@ pub(crate) mod functions {
 
 #[allow(non_upper_case_globals)]
 pub(crate) mod complex_functions {
-    use reparam_kernels::complex;
-
-    use super::{Function, programs};
+    use super::Function;
 
     const PARTS: &[&str] = &["the real part", "the imaginary part"];
 
     macro_rules! entries {
         (functions { $($(#[doc = $doc:literal])* $name:ident = $plan:ident;)* }
             predicates { $($(#[doc = $about:literal])* $predicate:ident = $test:ident;)* }) => {
-            $(pub static $name: Function = plain_entry!(complex::$plan, $name, PARTS, "complex", 4.0, false, $($doc)*);)*
-            $(pub static $predicate: Function = plain_entry!(complex::$test, $predicate, PARTS, "complex", 0.0, true, $($about)*);)*
+            $(pub static $name: Function = plain_entry!(complex, $name, PARTS, "complex", 4.0, false, $($doc)*);)*
+            $(pub static $predicate: Function = plain_entry!(complex, $predicate, PARTS, "complex", 0.0, true, $($about)*);)*
             pub static ALL: &[&Function] = &[$(&$name,)* $(&$predicate),*];
         };
     }
@@ -171,7 +166,7 @@ impl Function {
     #[inline]
     fn programs(&self, precision: Precision) -> &Programs {
         let half = matches!(precision, Precision::Half | Precision::BrainHalf);
-        self.halves.as_ref().filter(|_| half).unwrap_or(&self.programs)
+        self.halves.filter(|_| half).unwrap_or(self.programs)
     }
 
     /// One element, in the caller's floating-point mode. It panics on a wrong number of operands.
@@ -218,6 +213,9 @@ impl Function {
         let program = self.programs(precision).at(precision);
         Error::check_count(self.name, "arguments", program.inputs(), inputs.len())?;
         Error::check_count(self.name, "outputs", program.outputs(), outputs.len())?;
+        for (name, input) in self.arguments.iter().zip(inputs) {
+            Error::check_type(name, false, matches!(input, Input::Count(_)))?;
+        }
         check_operands(len, (inputs, |k| self.arguments[k]), outputs)?;
         executor.run(program, len, inputs, outputs, None);
         Ok(())

@@ -1,4 +1,4 @@
-//! Functions and samplers by name, over arrays of any layout. Bindings and tools build on this.
+//! Functions, samplers and laws by name, over arrays of any layout. Bindings and tools build on this.
 //!
 //! ```
 //! use reparam::Executor;
@@ -13,22 +13,27 @@
 //! ```
 
 mod check;
+mod contract;
 mod function;
+mod law;
+pub(crate) mod laws;
+mod marking;
 mod operands;
 pub(crate) mod rows;
 mod sampler;
 pub(crate) mod samplers;
 
-pub(crate) use check::{Check, checks};
+pub use contract::contract;
 pub use function::Function;
 #[cfg(feature = "num-complex")]
 pub(crate) use function::complex_functions;
 pub(crate) use function::functions;
-pub use operands::{Input, Layout, Output, Reader, Run, Writer};
+pub use law::{Law, Variable};
+pub use operands::{Input, Layout, Output, Reader, Run, Total, Writer};
 pub(crate) use sampler::Method;
 pub use sampler::{ParameterRule, Request, Sampler};
 
-use reparam_cpu::Program;
+use reparam_kernels::philox::Key;
 
 use crate::Error;
 
@@ -39,60 +44,7 @@ use crate::Error;
 ///
 /// assert_eq!(Function::named("erf").unwrap().bound(Precision::Single), 1.0);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Precision {
-    /// For `f64`.
-    Double,
-    /// For `f32`.
-    Single,
-    /// For `f16`. All but `nextafter` compute as for `f32`.
-    Half,
-    /// For `bf16`, likewise.
-    BrainHalf,
-}
-
-/// A plan compiled at two precisions, for each kind of device.
-#[derive(Debug)]
-pub(crate) struct Programs {
-    cpu: [Program; 2],
-    cuda: [reparam_cuda::Program; 2],
-    /// The precision of the first. The second serves all others.
-    first: Precision,
-}
-
-impl Programs {
-    #[inline]
-    fn at(&self, precision: Precision) -> &Program {
-        &self.cpu[usize::from(precision != self.first)]
-    }
-
-    pub fn traced(&self, precision: Precision) -> reparam_cuda::Program {
-        self.cuda[usize::from(precision != self.first)]
-    }
-}
-
-macro_rules! programs {
-    ($module:ident::$plan:ident) => {
-        programs!($module::$plan, Double, Single)
-    };
-    ($module:ident::$plan:ident, $first:ident, $second:ident) => {{
-        use reparam_cpu::Program;
-        use reparam_kernels::precision::{$first, $second};
-        $crate::catalogue::Programs {
-            cpu: [
-                Program::of::<$module::$plan<$first>, _, _>(),
-                Program::of::<$module::$plan<$second>, _, _>(),
-            ],
-            cuda: [
-                reparam_cuda::Program::of::<$module::$plan<$first>, _, _>(),
-                reparam_cuda::Program::of::<$module::$plan<$second>, _, _>(),
-            ],
-            first: $crate::catalogue::Precision::$first,
-        }
-    }};
-}
-use programs;
+pub use reparam_programs::Precision;
 
 /// Doc comments as plain text.
 fn unindent(doc: &str) -> String {

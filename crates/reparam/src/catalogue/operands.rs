@@ -87,3 +87,15 @@ pub use reparam_cpu::Layout;
 /// assert!(run.offsets().eq([10, 8, 6]));
 /// ```
 pub use reparam_cpu::Run;
+
+/// Receives the sums of [`Law::sum`](super::Law::sum).
+///
+/// ```
+/// use reparam::catalogue::{Output, Total};
+///
+/// let (by_column, mut sums) = (Total::new(&[3], &[50, 3]).unwrap(), [1.0; 3]);
+/// assert_eq!(by_column.terms(), 150);
+/// by_column.write(&mut Output::F64(&mut sums));
+/// assert!(sums == [0.0; 3] && Total::new(&[2], &[50, 3]).is_none());
+/// ```
+pub use reparam_cpu::Total;

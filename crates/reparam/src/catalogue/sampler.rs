@@ -1,10 +1,12 @@
 //! A sampler as data.
 
 use reparam_cpu::{Draws, with_standard_floats};
+use reparam_programs::Check;
 
+use super::check::first_fault;
 use super::rows::{self, RowMethod};
-use super::{Check, Input, Output, Precision, Programs, check_operands, samplers, unindent};
-use crate::random::{Key, Shard};
+use super::{Input, Key, Output, Precision, check_operands, samplers, unindent};
+use crate::shard::Shard;
 use crate::{Error, Executor};
 
 /// One parameter of a sampler.
@@ -20,7 +22,8 @@ pub struct ParameterRule {
     pub name: &'static str,
     /// Its value where a caller may leave it out.
     pub default: Option<f64>,
-    /// Whether it is an `i64`, to be passed as [`Input::Count`].
+    /// Whether it is an `i64`, to be passed as [`Input::Count`]. Floats are refused, and a
+    /// [`Reader`](super::Reader) gives its bits.
     pub count: bool,
     /// What it must be.
     pub rule: &'static str,
@@ -47,8 +50,8 @@ pub struct Sampler {
 
 #[derive(Debug)]
 pub(crate) enum Method {
-    /// Each element is drawn by itself: without gradients, or with them.
-    Elements(&'static Check, &'static [Programs; 2]),
+    /// Each element is drawn by itself.
+    Elements(&'static reparam_programs::samplers::Sampler),
     Rows(&'static RowMethod),
 }
 
@@ -134,12 +137,17 @@ impl Sampler {
     ) -> Result<(), Error> {
         let Request { precision, shard, parameters } = request;
         self.check_request(shard, parameters.len(), outputs.len())?;
+        for (rule, input) in self.parameters.iter().zip(parameters) {
+            if !matches!(input, Input::Reader(_)) {
+                Error::check_type(rule.name, rule.count, matches!(input, Input::Count(_)))?;
+            }
+        }
         check_operands(shard.len(), (parameters, |k| self.parameters[k].name), outputs)?;
         match self.method {
             Method::Rows(method) => rows::draw((self, method), executor, key, request, outputs),
-            Method::Elements(check, programs) => {
-                self.check_values(check, executor, shard.len(), parameters)?;
-                let program = programs[usize::from(outputs.len() > 1)].at(precision);
+            Method::Elements(programs) => {
+                self.check_values(&programs.check, executor, shard.len(), parameters)?;
+                let program = programs.draws[usize::from(outputs.len() > 1)].at(precision);
                 let draws = Draws { key: key(), elements: shard.layout() };
                 executor.run(program, shard.len(), parameters, outputs, Some(draws));
                 Ok(())
@@ -177,7 +185,7 @@ impl Sampler {
         len: usize,
         parameters: &[Input<'_>],
     ) -> Result<(), Error> {
-        let Some((index, number)) = check.first_fault(executor, len, parameters) else {
+        let Some((index, number)) = first_fault(check, executor, len, parameters) else {
             return Ok(());
         };
         Err(self.refusal(

@@ -2,7 +2,7 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::{Method, ParameterRule, Sampler, checks, programs, rows};
+use super::{Method, ParameterRule, Sampler, rows};
 
 macro_rules! rule {
     ($name:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal) => {
@@ -23,20 +23,18 @@ macro_rules! is_discrete {
         true
     };
 }
+pub(super) use is_discrete;
 
 macro_rules! table {
     ($($(#[doc = $doc:literal])*
         $name:ident($($parameter:ident $(= $default:literal)? $(as $count:ident)?: $rule:literal),*)
         -> $kind:ident = $check:ident, $module:ident::$draws:ident, $with_grad:ident;)*) => {
-        $(pub static $name: Sampler = {
-            use reparam_kernels::sample::$module as law;
-            Sampler {
-                name: stringify!($name),
-                parameters: &[$(rule!($parameter $(= $default)? $(as $count)?: $rule)),*],
-                doc: concat!($($doc, "\n"),*),
-                discrete: is_discrete!($kind),
-                method: Method::Elements(&checks!($check), &[programs!(law::$draws), programs!(law::$with_grad)]),
-            }
+        $(pub static $name: Sampler = Sampler {
+            name: stringify!($name),
+            parameters: &[$(rule!($parameter $(= $default)? $(as $count)?: $rule)),*],
+            doc: concat!($($doc, "\n"),*),
+            discrete: is_discrete!($kind),
+            method: Method::Elements(&reparam_programs::samplers::$name),
         };)*
         pub static ALL: &[&Sampler] = &[$(&$name,)* &dirichlet, &logdirichlet, &multinomial];
     };

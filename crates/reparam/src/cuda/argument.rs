@@ -32,7 +32,7 @@ impl<'a> Argument<'a, f32> for f32 {
 
 impl<'a> Argument<'a, i64> for i64 {
     fn input(self, _: &'a CudaStream) -> Input<'a> {
-        Input::value(f64::from_bits(self as u64))
+        Input::count(self)
     }
 }
 

@@ -1,7 +1,9 @@
 //! The catalogue's entries on a GPU, over operands of any type and layout.
 
+use reparam_cuda::Launch;
+
 use super::{Element, Input, Kernel, Output, Stream, rows};
-use crate::catalogue::{self, Function, Layout, Method, Precision, Sampler};
+use crate::catalogue::{self, Function, Law, Layout, Method, Precision, Sampler};
 use crate::random::{Key, Shard};
 use crate::{Error, Executor};
 
@@ -36,10 +38,10 @@ pub struct Request<'a> {
 
 fn source(kernel: Kernel, precision: Precision) -> String {
     let element = match precision {
-        Precision::Double => Element::F64,
         Precision::Single => Element::F32,
         Precision::Half => Element::F16,
         Precision::BrainHalf => Element::Bf16,
+        _ => Element::F64,
     };
     kernel.source(element, element)
 }
@@ -82,9 +84,70 @@ impl Function {
         let (kernel, names) = (self.kernel(precision), |k: usize| self.arguments()[k]);
         Error::check_count(self.name(), "arguments", self.arguments().len(), inputs.len())?;
         Error::check_count(self.name(), "outputs", self.outputs(), outputs.len())?;
-        let launch =
-            stream.prepare(&kernel, (len, &Layout::default()), (inputs, names), outputs)?;
-        Ok(launch.start(Key::default())?)
+        Ok(prepare(stream, &kernel, len, (inputs, names), outputs)?.start(Key::default())?)
+    }
+}
+
+/// Makes ready a kernel that draws nothing, and reads no input by its bits.
+fn prepare<'a>(
+    stream: Stream<'a>,
+    kernel: &Kernel,
+    len: usize,
+    (inputs, name): (&'a [Input<'_>], impl Fn(usize) -> &'static str),
+    outputs: &'a [Output<'_>],
+) -> Result<Launch<'a>, Error> {
+    (0..inputs.len()).try_for_each(|k| Error::check_type(name(k), false, inputs[k].is_count()))?;
+    Ok(stream.prepare(kernel, (len, &Layout::default()), (inputs, name), outputs)?)
+}
+
+impl Law {
+    /// The kernel of its logarithm and first partials, and that of its second partials.
+    ///
+    /// ```
+    /// use reparam::catalogue::{Law, Precision};
+    ///
+    /// let kernels = Law::named("gamma").unwrap().kernels(Precision::Single);
+    /// assert_eq!(kernels.map(|kernel| kernel.program().outputs()), [4, 6]);
+    /// ```
+    pub fn kernels(&self, precision: Precision) -> [Kernel; 2] {
+        self.programs().map(|programs| Kernel::function(self.name(), programs.traced(precision)))
+    }
+
+    /// [`run`](Self::run), queued on a GPU: one launch up to the first partials, and one for the
+    /// second. Each is compiled for the outputs that are wanted.
+    ///
+    /// ```
+    /// use reparam::catalogue::{Law, Precision};
+    /// use reparam::cuda::{Input, Output, Stream};
+    ///
+    /// # if reparam::cuda::devices().is_err() { return Ok(()) }
+    /// let stream = reparam::cuda::cudarc::driver::CudaContext::new(0)?.default_stream();
+    /// let (gamma, mut by_rate) = (Law::named("gamma").unwrap(), stream.alloc_zeros::<f64>(1)?);
+    /// let (on, inputs) = (Stream::new(&stream)?, [3.0, 2.0, 1.0].map(Input::value));
+    /// let mut outputs = [(); 10].map(|()| Output::skip());
+    /// outputs[2] = Output::slice(&mut by_rate, &stream);
+    /// gamma.launch(on, Precision::Double, 1, &inputs, &outputs)?;
+    /// drop(outputs);
+    /// assert_eq!(stream.clone_dtoh(&by_rate)?, [0.5]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn launch(
+        &self,
+        stream: Stream<'_>,
+        precision: Precision,
+        len: usize,
+        inputs: &[Input<'_>],
+        outputs: &[Output<'_>],
+    ) -> Result<(), Error> {
+        Error::check_count(self.name(), "arguments", self.inputs().len(), inputs.len())?;
+        let mut all: Vec<_> = outputs.iter().map(Output::share).collect();
+        let (kernels, names) = (self.kernels(precision), |k: usize| self.inputs()[k].name());
+        // Both kernels are made ready before either starts, so a failure writes nothing.
+        let wanted = self.by_program(&mut all, Output::is_wanted)?;
+        let launches =
+            wanted.map(|(k, outputs)| prepare(stream, &kernels[k], len, (inputs, names), outputs));
+        let launches = launches.collect::<Result<Vec<_>, _>>()?;
+        Ok(launches.into_iter().try_for_each(|launch| launch.start(Key::default()))?)
     }
 }
 
@@ -101,11 +164,11 @@ impl Sampler {
     pub fn kernels(&self, precision: Precision, grad: bool) -> Vec<Kernel> {
         match self.method {
             Method::Rows(method) => rows::kernels(method, precision, grad),
-            Method::Elements(check, programs) => {
+            Method::Elements(programs) => {
                 vec![Kernel::sampler(
                     self.name(),
-                    programs[usize::from(grad)].traced(precision),
-                    check.cuda,
+                    programs.draws[usize::from(grad)].traced(precision),
+                    programs.check.cuda,
                 )]
             }
         }
@@ -145,11 +208,14 @@ impl Sampler {
     ) -> Result<(), Error> {
         let Request { precision, shard, parameters, validate } = request;
         self.check_request(shard, parameters.len(), outputs.len())?;
+        for (rule, input) in self.parameters().iter().zip(parameters) {
+            Error::check_type(rule.name, rule.count, input.is_count())?;
+        }
         let check = match self.method {
             Method::Rows(method) => {
                 return rows::launch((self, method), stream, key, request, outputs);
             }
-            Method::Elements(check, _) => check,
+            Method::Elements(programs) => &programs.check,
         };
         let kernel = self.kernels(precision, outputs.len() != 1)[0];
         let inputs = (parameters, |k: usize| self.parameters()[k].name);

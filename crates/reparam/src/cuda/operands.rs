@@ -35,6 +35,7 @@ pub use reparam_cuda::View;
 /// use reparam::cuda::{Element, Input, View};
 ///
 /// assert_eq!(Input::value(2.5).share().as_value(), Some(2.5));
+/// assert!(Input::count(20).is_count() && !Input::value(20.0).is_count());
 /// # if reparam::cuda::devices().is_err() { return Ok(()) }
 /// let stream = reparam::cuda::cudarc::driver::CudaContext::new(0)?.default_stream();
 /// assert_eq!(Input::slice(&stream.clone_htod(&[2.5])?, &stream).as_value(), None);
@@ -58,6 +59,7 @@ pub use reparam_cuda::Input;
 /// let view = View { device: 0, base: 0, element: Element::F64, layout: Layout::default(), len: 0 };
 /// let mut y = stream.alloc_zeros::<f64>(2)?;
 /// let output = Output::slice(&mut y, &stream);
+/// assert!(output.is_wanted() && !Output::skip().is_wanted());
 /// assert!(fill(2, output.share()).is_ok() && fill(3, output.share()).is_err());
 /// // SAFETY: the view has no elements.
 /// fill(0, unsafe { Output::from_raw(view) })?;

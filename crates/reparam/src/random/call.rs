@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::{Continuous, Discrete, Draw, Generator, Shard};
 use crate::argument::Prepared;
 use crate::catalogue::{Input, Output, Precision, Request, Sampler, samplers};
-use crate::float::Sealed;
+use crate::float::zeros;
 use crate::{Argument, Error, Executor, Parameter, example};
 
 /// A call of a sampler of kind `K` with `N` parameters, still to be told where its draws go.
@@ -53,14 +53,6 @@ impl Place {
     }
 }
 
-/// `len` zeros, or an error if they do not fit in memory.
-pub(crate) fn zeros<T: Sealed>(len: usize) -> Result<Vec<T>, Error> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(len).map_err(|_| Error::Allocation(len))?;
-    values.resize(len, T::default());
-    Ok(values)
-}
-
 macro_rules! given_as {
     ($life:lifetime) => { Parameter<$life> };
     ($life:lifetime count) => { Argument<$life, i64> };
@@ -94,7 +86,7 @@ macro_rules! methods {
 reparam_kernels::for_each_sampler!(methods);
 
 impl<'a, const N: usize, K> Call<'a, N, K> {
-    pub(super) fn new(
+    pub(crate) fn new(
         generator: &'a Generator,
         sampler: &'static Sampler,
         parameters: [Parameter<'a>; N],
@@ -138,7 +130,7 @@ impl<'a, const N: usize, K> Call<'a, N, K> {
         self.run_with(precision, shape, [shape; N], outputs)
     }
 
-    /// `own` has the shape of each parameter that is a slice. A row law's last axis is its row.
+    /// `own` has the shape of each parameter that is a slice. A row sampler's last axis is its row.
     pub(super) fn run_with(
         self,
         precision: Precision,
@@ -150,7 +142,8 @@ impl<'a, const N: usize, K> Call<'a, N, K> {
         let shard = self.place.shard(elements.iter().product())?.of_rows(row.iter().product())?;
         let mut prepared = [(); N].map(|()| Prepared::Plain(Input::F64(&[])));
         for (k, rule) in self.sampler.parameters().iter().enumerate() {
-            prepared[k] = self.parameters[k].prepare(rule.name, own[k], shape)?;
+            let given = self.parameters[k].prepare(rule.name, own[k], shape)?;
+            prepared[k] = if rule.count { given } else { given.numbers() };
         }
         let request = Request {
             precision,

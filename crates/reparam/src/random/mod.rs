@@ -15,15 +15,14 @@
 mod call;
 mod generator;
 mod rows;
-mod shard;
 mod state;
 
 pub use crate::float::{Continuous, Discrete, Draw};
+pub use crate::shard::Shard;
 pub use call::Call;
-pub(crate) use call::{Place, zeros};
+pub(crate) use call::Place;
 pub use generator::Generator;
 pub use rows::{RowCall, dirichlet_vjp, logdirichlet_vjp};
-pub use shard::Shard;
 
 /// What [`Sampler::draw`](crate::catalogue::Sampler::draw) takes in place of a generator.
 ///

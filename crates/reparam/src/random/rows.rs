@@ -1,7 +1,8 @@
 //! The samplers whose draws are rows, as methods of a generator.
 
-use super::{Call, Continuous, Discrete, Draw, Generator, zeros};
+use super::{Call, Continuous, Discrete, Draw, Generator};
 use crate::catalogue::{Output, Precision, samplers};
+use crate::float::zeros;
 use crate::{Argument, Error, Parameter, special};
 
 /// A call of a sampler whose draws are rows, still to be told where they go.

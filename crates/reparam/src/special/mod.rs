@@ -18,8 +18,8 @@
 pub mod complex;
 pub mod slice;
 
-use reparam_kernels::precision::{Double, Single};
-use reparam_kernels::{self as kernels, for_each_function, for_each_predicate};
+use reparam_kernels::{for_each_function, for_each_predicate};
+use reparam_programs::one_value::{double, single};
 
 use crate::catalogue::{Precision, functions};
 use crate::{Float, example};
@@ -38,18 +38,9 @@ macro_rules! one_value {
         /// ```
         #[inline]
         pub fn $name<T: Float>($($argument: T),+) -> T {
-            // Not generic, so they are compiled here, with this crate's optimisation.
-            #[inline(never)]
-            fn double($($argument: f64),+) -> f64 {
-                reparam_cpu::evaluate::<kernels::$module::$plan<Double>, _, 1>([$($argument),+])[0]
-            }
-            #[inline(never)]
-            fn single($($argument: f64),+) -> f64 {
-                reparam_cpu::evaluate::<kernels::$module::$plan<Single>, _, 1>([$($argument),+])[0]
-            }
             T::narrow(match T::PRECISION {
-                Precision::Double => double($($argument.widen()),+),
-                Precision::Single => single($($argument.widen()),+),
+                Precision::Double => double::$name($($argument.widen()),+),
+                Precision::Single => single::$name($($argument.widen()),+),
                 half => functions::$name.evaluate::<1>(half, &[$($argument.widen()),+])[0],
             })
         }

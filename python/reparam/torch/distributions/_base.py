@@ -1,4 +1,4 @@
-"""What the laws share: they compute in float64, and round once."""
+"""What the laws share: a formula computes in float64, and rounds once."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Self, TypeAlias
@@ -7,14 +7,12 @@ import torch
 from torch import Tensor
 from torch.distributions import Distribution
 
-from ..._compositions import CDF, LOG_CDF, LOG_SURVIVAL, Formulas, Tail
-from .._functions import FUNCTIONS
+from ..._compositions import CDF, LOG_CDF, LOG_SURVIVAL, Tail
+from .._call import formulas as formulas
 
 Size: TypeAlias = Sequence[int]
 Generator: TypeAlias = torch.Generator | None
 Number: TypeAlias = Tensor | float
-
-formulas = Formulas(torch, FUNCTIONS)
 
 
 class Law(Distribution):
@@ -25,7 +23,8 @@ class Law(Distribution):
     def _log_prob(self, *operands: Tensor) -> Tensor:
         raise NotImplementedError
 
-    def _compute(self, formula: Callable[..., Tensor], value: Number, checked: bool) -> Tensor:
+    def _operands(self, value: Number) -> tuple[list[Tensor], torch.dtype]:
+        """The parameters and the value, and the result's dtype."""
         parameters = [getattr(self, name) for name in self._parameter_names]
         dtype = parameters[0].dtype
         for parameter in parameters[1:]:
@@ -36,10 +35,23 @@ class Law(Distribution):
             raise TypeError(f"value must be real, but has dtype {value.dtype}")
         elif value.dim() > 0:
             dtype = torch.promote_types(dtype, value.dtype)
+        return [*parameters, value], dtype if dtype.is_floating_point else torch.get_default_dtype()
+
+    def _compute(self, formula: Callable[..., Tensor], value: Number, checked: bool) -> Tensor:
+        operands, dtype = self._operands(value)
         if checked and self._validate_args:
-            self._validate_sample(value)
-        result = formula(*[x.double() for x in parameters], value.double())
-        return result.to(dtype if dtype.is_floating_point else torch.get_default_dtype())
+            self._validate_sample(operands[-1])
+        return formula(*[x.double() for x in operands]).to(dtype)
+
+    def _expanded(self, owner: type, batch_shape: Size, instance: Any) -> Self:
+        """`expand`, for the constructor of `owner`."""
+        new, shape = self._get_checked_instance(owner, instance), torch.Size(batch_shape)
+        new._parameter_names = self._parameter_names
+        for name in self._parameter_names:
+            setattr(new, name, getattr(self, name).expand(shape + self.event_shape))
+        Distribution.__init__(new, shape, self.event_shape, validate_args=False)
+        new._validate_args = self._validate_args
+        return new
 
     def log_prob(self, value: Number) -> Tensor:
         """The logarithm of the density or mass."""
@@ -102,12 +114,7 @@ class Own(Pathwise):
 
     def expand(self, batch_shape: Size, _instance: Any = None) -> Self:
         owner = next(law for law in type(self).__mro__ if Own in law.__bases__)
-        new, shape = self._get_checked_instance(owner, _instance), torch.Size(batch_shape)
-        for name in self._parameter_names:
-            setattr(new, name, getattr(self, name).expand(shape + self.event_shape))
-        Distribution.__init__(new, shape, self.event_shape, validate_args=False)
-        new._validate_args = self._validate_args
-        return new
+        return self._expanded(owner, batch_shape, _instance)
 
 
 def dirichlet_log_norm(concentration: Tensor) -> Tensor:

@@ -7,25 +7,21 @@ from torch import Tensor, distributions
 
 from ..._compositions import Tail
 from .._sampling import draw
+from . import _generated
 from ._base import Generator, Invertible, Pathwise, dirichlet_log_norm, formulas
 
 
-class Gamma(Pathwise, Invertible, distributions.Gamma):
+class Gamma(Invertible, _generated.Gamma):
     """``Gamma(concentration, rate)``.
 
     A draw that underflows is the least positive normal number, and its gradient is biased: below a
     concentration of about 0.02 (0.2 in float32), use `LogGamma`.
     """
 
-    _parameter_names = ("concentration", "rate")
-
     def _draw(self, shape: torch.Size, generator: Generator) -> Tensor:
         value = draw("standard_gamma", shape, generator, self.concentration) / self.rate
         value.detach().clamp_min_(torch.finfo(value.dtype).tiny)
         return value
-
-    def _log_prob(self, *operands: Tensor) -> Tensor:
-        return formulas.gamma_log_prob(*operands)
 
     def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
         return formulas.gamma_tail(*operands, tail=tail)

@@ -1,5 +1,6 @@
 """PyTorch's laws of counts, on our samplers and functions."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import torch
@@ -7,6 +8,7 @@ from torch import Tensor, distributions
 
 from ..._compositions import Chance, Tail
 from .._sampling import draw
+from . import _generated
 from ._base import Generator, Number, Size, Univariate, formulas
 
 
@@ -31,22 +33,6 @@ class Poisson(Univariate, distributions.Poisson):
 class _Trials(Univariate):
     """Works from whichever of ``probs`` and ``logits`` was given, since the other is rounded."""
 
-    def __init__(
-        self,
-        total_count: Number,
-        probs: Number | None = None,
-        logits: Number | None = None,
-        validate_args: bool | None = None,
-    ) -> None:
-        self._parameter_names = ("total_count", "logits" if probs is None else "probs")
-        super().__init__(total_count, probs, logits, validate_args)  # type: ignore
-
-    def expand(self, batch_shape: Size, _instance: Any = None) -> Self:
-        owner = next(law for law in type(self).__mro__ if _Trials in law.__bases__)
-        new = self._get_checked_instance(owner, _instance)
-        new._parameter_names = self._parameter_names
-        return super().expand(torch.Size(batch_shape), new)
-
     def _chance(self, given: Tensor) -> Chance:
         if self._parameter_names[1] == "logits":
             return formulas.from_logits(given)
@@ -67,7 +53,13 @@ class Binomial(_Trials, distributions.Binomial):
         logits: Number | None = None,
         validate_args: bool | None = None,
     ) -> None:
-        super().__init__(total_count, probs, logits, validate_args)
+        self._parameter_names = ("total_count", "logits" if probs is None else "probs")
+        super().__init__(total_count, probs, logits, validate_args)  # type: ignore[arg-type]
+
+    def expand(self, batch_shape: Size, _instance: Any = None) -> Self:
+        new = self._get_checked_instance(Binomial, _instance)
+        new._parameter_names = self._parameter_names
+        return super().expand(torch.Size(batch_shape), new)
 
     def sample(self, sample_shape: Size = (), *, generator: Generator = None) -> Tensor:
         """Counts, in the dtype of the parameters."""
@@ -85,8 +77,19 @@ class Binomial(_Trials, distributions.Binomial):
         return formulas.binomial_tail(n, self._chance(given), k, tail)
 
 
-class NegativeBinomial(_Trials, distributions.NegativeBinomial):
+class NegativeBinomial(_Trials, _generated.NegativeBinomial):
     """``NegativeBinomial(total_count, probs=None, logits=None)``: successes before the failures."""
+
+    def _adopt(self, parameters: Sequence[Tensor]) -> Sequence[Tensor]:
+        count, given = parameters
+        alike = count.dtype is given.dtype and count.device == given.device
+        return (
+            parameters if alike or not given.is_floating_point() else [count.type_as(given), given]
+        )
+
+    @property
+    def _param(self) -> Tensor:  # type: ignore[override]
+        return getattr(self, self._parameter_names[1])
 
     def sample(self, sample_shape: Size = (), *, generator: Generator = None) -> Tensor:
         """Counts, in the dtype of the parameters."""
@@ -96,10 +99,17 @@ class NegativeBinomial(_Trials, distributions.NegativeBinomial):
         rate = draw("gamma", shape, generator, r.double(), odds)
         return draw("poisson", shape, generator, rate).to(given.dtype)
 
-    def _log_prob(self, *operands: Tensor) -> Tensor:
-        r, given, k = operands
-        return formulas.negative_binomial_log_prob(r, self._chance(given), k)
-
     def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
         r, given, k = operands
         return formulas.negative_binomial_tail(r, self._chance(given), k, tail)
+
+
+class NegativeBinomial2(Univariate, _generated.NegativeBinomial2):
+    """``NegativeBinomial2(mean, concentration)``, of variance ``mean + mean**2 / concentration``."""
+
+    @property
+    def variance(self) -> Tensor:
+        return self.mean * (1 + self.mean / self.concentration)
+
+    def _tail(self, *operands: Tensor, tail: Tail) -> Tensor:
+        return formulas.mean_count_tail(*operands, tail=tail)

@@ -1,11 +1,12 @@
 //! Follows a row sampler's steps on the CPU, a batch of rows at a time.
 
-use reparam_cpu::{Draws, with_standard_floats};
+use reparam_cpu::{Draws, is_cancelled, with_standard_floats};
 
 use super::{Action, RowMethod, Slot, Step, Steps};
-use crate::catalogue::{Input, Layout, Output, Precision, Request, Run, Sampler};
+use crate::catalogue::check::first_fault;
+use crate::catalogue::{Input, Key, Layout, Output, Precision, Request, Sampler};
+use crate::float::zeros;
 use crate::gather::Gather;
-use crate::random::{Key, zeros};
 use crate::{Error, Executor};
 
 /// The values in a batch for one thread, which stay in its cache.
@@ -24,12 +25,14 @@ pub(crate) fn draw(
     let values =
         if executor.threads() == 1 { BATCH } else { 8 * BATCH * executor.threads().min(8) };
     let (rows, most) = (shard.len() / width, (values / width).max(1));
-    let batches = || {
-        let pieces = (0..rows).step_by(most);
-        pieces.flat_map(move |row| shard.layout().runs(row, most.min(rows - row)))
+    let mut machine = Machine {
+        sampler,
+        executor,
+        precision,
+        key: Key::default(),
+        memory: Vec::new(),
+        refused: None,
     };
-    let mut machine =
-        Machine { sampler, executor, precision, key: Key::default(), memory: Vec::new() };
     // Both lists of steps, for the largest batch, fit in what is allocated before anything is written.
     let operands = (parameters.len() + outputs.len()) * most.min(rows) * width;
     let mut largest = Steps::new(most.min(rows), width, Layout::default());
@@ -44,8 +47,8 @@ pub(crate) fn draw(
             machine.key = key();
         }
         let mut start = 0;
-        for Run { offset, step, len } in batches() {
-            let mut steps = Steps::new(len, width, Layout::linear(offset, step));
+        for batch in shard.pieces(values).take_while(|_| !is_cancelled()) {
+            let mut steps = Steps::new(batch.len() / width, width, batch.layout().clone());
             if drawing {
                 (method.draw)(&mut steps, with_slopes)
             } else {
@@ -59,6 +62,21 @@ pub(crate) fn draw(
     Ok(())
 }
 
+/// Sets the flag of each row that has a bad parameter. All rows are one batch.
+pub(crate) fn mark(
+    (sampler, method): (&Sampler, &RowMethod),
+    executor: Executor,
+    Request { precision, shard, parameters }: Request<'_>,
+    refused: &mut [bool],
+) -> Result<(), Error> {
+    let mut steps = Steps::new(refused.len(), shard.width(), Layout::default());
+    (method.check)(&mut steps);
+    let memory = zeros(steps.scratch + parameters.len() * shard.len())?;
+    let (key, refused) = (Key::default(), Some(refused));
+    let mut machine = Machine { sampler, executor, precision, key, memory, refused };
+    with_standard_floats(|| machine.batch(&steps, 0, parameters, &mut []))
+}
+
 struct Machine<'a> {
     sampler: &'a Sampler,
     executor: Executor,
@@ -66,6 +84,8 @@ struct Machine<'a> {
     key: Key,
     /// The scratch space, then the batch's parameters, then its outputs.
     memory: Vec<f64>,
+    /// A flag for each row, if a bad parameter is to set that and not be an error.
+    refused: Option<&'a mut [bool]>,
 }
 
 impl Machine<'_> {
@@ -95,7 +115,7 @@ impl Machine<'_> {
             Slot::Scratch(ref layout) => Ok(layout.clone()),
         };
         steps.list.iter().try_for_each(|step| self.step(step, start, locate))?;
-        for (number, output) in (parameters.len()..).zip(outputs) {
+        for (number, output) in (parameters.len()..).zip(outputs).filter(|_| !is_cancelled()) {
             output.write_next(start, &self.memory[place(number)..place(number + 1)]);
         }
         Ok(())
@@ -134,7 +154,23 @@ impl Machine<'_> {
                 (programs, Some(Draws { key: self.key, elements }))
             }
             &Action::Require(check, parameter, rule) => {
-                let fault = check.first_fault(self.executor, len, &inputs);
+                if let Some(refused) = &mut self.refused {
+                    let mut bad = vec![false; len];
+                    self.executor.run(
+                        &check.cpu,
+                        len,
+                        &inputs,
+                        &mut [Output::Bool(&mut bad)],
+                        None,
+                    );
+                    let rows = bad.chunks(len / refused.len());
+                    refused
+                        .iter_mut()
+                        .zip(rows)
+                        .for_each(|(flag, row)| *flag |= row.contains(&true));
+                    return Ok(());
+                }
+                let fault = first_fault(check, self.executor, len, &inputs);
                 let refusal = |(index, _)| {
                     self.sampler.refusal(parameter, rule, inputs[0].get(index), start + index)
                 };

@@ -1,37 +1,9 @@
-//! The steps of the Dirichlet and multinomial laws.
+//! The steps of the Dirichlet and multinomial samplers.
 
-use reparam_kernels::sample::rows;
+use reparam_programs::Check;
+use reparam_programs::rows::*;
 
-use super::{Action, Named, RowMethod, Slot, Steps, at};
-use crate::catalogue::{Check, Programs, checks, programs};
-
-macro_rules! steps {
-    ($($constant:ident = $name:literal, $plan:ident;)*) => {$(
-        pub(super) const $constant: Named = ($name, {
-            static PROGRAMS: Programs = programs!(rows::$plan);
-            &PROGRAMS
-        });
-    )*};
-}
-steps! {
-    DUPLICATE = "duplicate", Duplicate;
-    SUM = "sum", Sum;
-    LEAST = "least", Least;
-    GAMMAS = "gammas", Gammas;
-    LOG_SLOPES = "log_slopes", LogSlopes;
-    RESCALE = "rescale", Rescale;
-    SHARE = "share", Share;
-    LOG_SHARE = "log_share", LogShare;
-    CHANCE = "chance", Chance;
-    LEFTOVER = "leftover", Leftover;
-    SPLIT = "split", Split;
-}
-
-static NON_NEGATIVE: Check = checks!(NonNegative);
-static COUNT: Check = checks!(Count);
-static IS_CHANCE: Check = checks!(Chance);
-static TOTAL: Check = checks!(Total);
-static GROUPS: Check = checks!(Groups);
+use super::{Action, RowMethod, Slot, Steps, at};
 
 pub(crate) static DIRICHLET: RowMethod =
     RowMethod { check: check_alpha, draw: |steps, slopes| dirichlet(steps, false, slopes) };

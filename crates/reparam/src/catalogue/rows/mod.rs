@@ -6,10 +6,13 @@
 mod cpu;
 mod methods;
 
-pub(crate) use cpu::draw;
+pub(crate) use cpu::{draw, mark};
 pub(crate) use methods::{DIRICHLET, LOGDIRICHLET, MULTINOMIAL};
 
-use super::{Check, Layout, Programs};
+use reparam_programs::rows::{DUPLICATE, Named};
+use reparam_programs::{Check, Programs};
+
+use super::Layout;
 
 /// A sampler of rows, as two functions that list steps.
 #[derive(Debug)]
@@ -58,9 +61,6 @@ pub(crate) struct Steps {
     pub scratch: usize,
     pub list: Vec<Step>,
 }
-
-/// A computation with a name for generated code.
-type Named = (&'static str, &'static Programs);
 
 /// One level of a tree: its start in the scratch space, and its even number of columns.
 type Level = (usize, usize);
@@ -144,19 +144,14 @@ impl Steps {
         let even = columns.next_multiple_of(2).max(2);
         let start = self.reserve(even * self.rows);
         let padding = at(start + columns * self.rows);
-        self.map_to(
-            methods::DUPLICATE,
-            (even - columns) * self.rows,
-            &[Slot::Value(neutral)],
-            padding,
-        );
+        self.map_to(DUPLICATE, (even - columns) * self.rows, &[Slot::Value(neutral)], padding);
         (start, even)
     }
 
     /// A level that holds the first `columns` columns of the rows at `start`, with room for `room`.
     fn leaves(&mut self, start: usize, columns: usize, room: usize, neutral: f64) -> Level {
         let (level, source) = (self.level(room, neutral), self.by_columns(start, columns));
-        self.map_to(methods::DUPLICATE, columns * self.rows, &[source], at(level.0));
+        self.map_to(DUPLICATE, columns * self.rows, &[source], at(level.0));
         level
     }
 

@@ -1,7 +1,8 @@
 //! Which elements of a call are drawn.
 
+use reparam_cpu::{Layout, Run};
+
 use crate::Error;
-use crate::catalogue::Layout;
 
 /// A call has this many elements.
 const ELEMENTS: u64 = 1 << 48;
@@ -102,5 +103,18 @@ impl Shard {
     /// The index within the call of each element.
     pub fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    /// The same rows, in evenly spaced pieces of at most so many values, or else of one row.
+    pub(crate) fn pieces(&self, values: usize) -> impl Iterator<Item = Self> {
+        let (rows, most, width) = (self.len, (values / self.width).max(1), self.width);
+        let runs = (0..rows)
+            .step_by(most)
+            .flat_map(move |row| self.layout.runs(row, most.min(rows - row)));
+        runs.map(move |Run { offset, step, len }| Self {
+            len,
+            layout: Layout::linear(offset, step),
+            width,
+        })
     }
 }

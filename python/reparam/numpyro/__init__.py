@@ -3,7 +3,7 @@
 # NumPyro declares no types.
 # mypy: allow-subclassing-any, allow-untyped-decorators
 
-from ._extras import require
+from .._extras import require
 
 require("jax", "numpyro")
 
@@ -14,16 +14,17 @@ import jax.numpy as jnp
 import numpyro.distributions as theirs
 from jax import Array
 from jax.typing import ArrayLike
-from numpyro.distributions import constraints
-from numpyro.distributions.util import promote_shapes, validate_sample
+from numpyro.distributions.batch_util import vmap_over
+from numpyro.distributions.util import validate_sample
 
-from ._compositions import CDF, LOG_CDF, LOG_SURVIVAL, Chance, Formulas, Tail
-from .jax import random
-from .jax._functions import FUNCTIONS
+from .._compositions import CDF, LOG_CDF, LOG_SURVIVAL, Tail
+from ..jax import random
+from ..jax._call import formulas as _formulas
+from . import _generated
+from ._fused import derived
 
-__all__ = ["Beta", "Gamma", "NegativeBinomial", "StudentT"]
-
-_formulas = Formulas(jnp, FUNCTIONS)
+__all__ = ["Beta", "StudentT"]
+__all__.extend(_generated.__all__)
 
 
 def _floats(*values: Any) -> list[Array]:
@@ -48,16 +49,12 @@ class _Tails:
         return self._tail(value, LOG_SURVIVAL)
 
 
-class Gamma(_Tails, theirs.Gamma):
+class Gamma(_Tails, _generated.Gamma):
     """``Gamma(concentration, rate=1)``."""
 
     def sample(self, key: Any, sample_shape: tuple[int, ...] = ()) -> Array:
         x = random.gamma(key, self.concentration, self.shape(sample_shape)) / self.rate
         return jnp.maximum(x, jnp.finfo(x.dtype).tiny)
-
-    @validate_sample
-    def log_prob(self, value: ArrayLike) -> Array:
-        return _formulas.gamma_log_prob(*_floats(self.concentration, self.rate, value))
 
     def _tail(self, value: ArrayLike, tail: Tail) -> Array:
         return _formulas.gamma_tail(*_floats(self.concentration, self.rate, value), tail=tail)
@@ -104,31 +101,21 @@ class StudentT(_Tails, theirs.StudentT):
         return _formulas.student_icdf(*_floats(self.df, self.loc, self.scale, q))
 
 
-class NegativeBinomial(_Tails, theirs.Distribution):
+class NegativeBinomial(_Tails, _generated.NegativeBinomial):
     """The successes before `total_count` failures, from either `probs` or `logits`."""
 
-    arg_constraints = {"total_count": constraints.positive, "logits": constraints.real}
-    support = constraints.nonnegative_integer
+    def _adopt(self, parameters: dict[str, Any]) -> dict[str, Any]:
+        floats = dict(zip(parameters, _floats(*parameters.values())))
+        # The draws take the logits of a chance as it was given, before it is rounded.
+        return floats | {"probs": jnp.asarray(parameters["probs"])} if "probs" in floats else floats
 
-    def __init__(
-        self,
-        total_count: ArrayLike,
-        probs: ArrayLike | None = None,
-        logits: ArrayLike | None = None,
-        *,
-        validate_args: bool | None = None,
-    ) -> None:
-        if (probs is None) == (logits is None):
-            raise ValueError("exactly one of probs and logits must be given")
-        if probs is not None:
-            logits = jnp.log(probs) - jnp.log1p(jnp.negative(probs))
-        self.total_count, self.logits = promote_shapes(*_floats(total_count, logits))
-        shape = jnp.broadcast_shapes(jnp.shape(self.total_count), jnp.shape(self.logits))
-        super().__init__(shape, validate_args=validate_args)
-
-    @property
+    @derived
     def probs(self) -> Array:
         return jax.nn.sigmoid(self.logits)
+
+    @derived
+    def logits(self) -> Array:
+        return _floats(self.total_count, jnp.log(self.probs) - jnp.log1p(-self.probs))[1]
 
     @property
     def mean(self) -> Array:
@@ -143,13 +130,37 @@ class NegativeBinomial(_Tails, theirs.Distribution):
         x = random.gamma(first, self.total_count, self.shape(sample_shape))
         return random.poisson(second, x * jnp.exp(self.logits))
 
-    def _operands(self, value: ArrayLike) -> tuple[Array, Chance, Array]:
+    def _tail(self, value: ArrayLike, tail: Tail) -> Array:
         r, logits, k = _floats(self.total_count, self.logits, value)
-        return r, _formulas.from_logits(logits), k
+        return _formulas.negative_binomial_tail(r, _formulas.from_logits(logits), k, tail)
 
-    @validate_sample
-    def log_prob(self, value: ArrayLike) -> Array:
-        return _formulas.negative_binomial_log_prob(*self._operands(value))
+
+class NegativeBinomial2(_Tails, _generated.NegativeBinomial2):
+    """``NegativeBinomial2(mean, concentration)``, of variance ``mean + mean**2 / concentration``."""
+
+    def _adopt(self, parameters: dict[str, Any]) -> dict[str, Any]:
+        mean, concentration = _floats(*parameters.values())
+        shape = jnp.broadcast_shapes(mean.shape, concentration.shape)
+        return {"mean": jnp.broadcast_to(mean, shape), "concentration": concentration}
+
+    @derived
+    def rate(self) -> Array:
+        return self.concentration / self.mean
+
+    @derived
+    def _gamma(self) -> Gamma:
+        return Gamma(self.concentration, self.rate, validate_args=False)
+
+    @property
+    def variance(self) -> Array:
+        return self.mean * (1 + self.mean / self.concentration)
 
     def _tail(self, value: ArrayLike, tail: Tail) -> Array:
-        return _formulas.negative_binomial_tail(*self._operands(value), tail)
+        return _formulas.mean_count_tail(*_floats(self.mean, self.concentration, value), tail=tail)
+
+
+# NumPyro's own class keeps a rate in place of the mean.
+vmap_over.register(NegativeBinomial2, vmap_over.dispatch(theirs.Distribution))
+
+for _name in _generated.__all__:
+    globals().setdefault(_name, getattr(_generated, _name))

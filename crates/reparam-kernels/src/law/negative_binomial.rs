@@ -1,0 +1,462 @@
+//! The negative binomial law, with mass `gamma(r + k) / (gamma(r) k!) q^r p^k`, where `q = 1 - p`.
+//!
+//! Let `R = r + 1`, `j = max(k - 1, 0)` and `n = R + j`. Each form of the parameters gives `p`, `q`
+//! and the excess `e = j q - R p`, from which `n q / R = 1 + s` and `n p / k = 1 + t` for
+//! `s = e / R` and `t = -(e + 1) / k`. With `m(x) = ln(1 + x) - x`, Stirling's formula gives terms
+//! that do not cancel (Loader 2000). For `k >= 1` the logarithm is
+//!
+//! ```text
+//! r m(s) + k m(t) - s + ln(r^2 / (2 pi n R k)) / 2 + remainder(n) - remainder(R) - remainder(k)
+//! ```
+//!
+//! With `g(x) = digamma(x) - ln x`, its partial in `r` is `ln(1 + s) + g(n) - g(R) + 1 / r` at a
+//! fixed chance, and `m(s) + g(n) - g(R) - s / r` at a fixed mean. Both keep their precision in the
+//! Poisson limit. For `k = 0` the logarithm is `r ln(1 + s)`, and the partials lack their last term.
+
+use core::f64::consts::TAU;
+
+use super::{ORDINARY, careful_logs, is_ordinary, or_constant};
+use crate::density::is_count;
+use crate::density::leading::settled;
+use crate::density::stirling::{Digamma, remainder, stirling_remainder, trigamma_rise};
+use crate::elementary::{Exp, Log1p, call_times_exp, call_wide_log, exp, log_normal, log_parts};
+use crate::prelude::*;
+use crate::sample::check::{chance, first_broken, non_negative};
+use crate::sample::poisson::{GREATEST_RATE, at_a_gamma_rate};
+use crate::tables::exp::LN_2;
+use crate::tables::gamma::LN_SQRT_2PI;
+
+/// `1 / R`, `r^2 / (2 pi R)` and the remainder at `R`.
+#[inline(always)]
+fn size<L: Lanes>(r: Real<L>, p: impl Precision) -> [Real<L>; 3] {
+    let inverse = 1.0 / (r + 1.0);
+    [inverse, r * inverse * (r * (1.0 / TAU)), remainder(r + 1.0, p)]
+}
+stage!(Size<P> = size(r) -> 3);
+
+/// The two parts of `g(R)`, and `1 / r`.
+#[inline(always)]
+fn size_partial<L: Lanes>(r: Real<L>, p: impl Precision) -> [Real<L>; 3] {
+    let Digamma { w, tail } = Digamma::at(r + 1.0, p);
+    [w, tail, 1.0 / r]
+}
+stage!(SizePartial<P> = size_partial(r) -> 3);
+
+/// `j` and `n`.
+#[inline(always)]
+fn steps<L: Lanes>(r: Real<L>, k: Real<L>) -> [Real<L>; 2] {
+    let j = (k - 1.0).at_least(0.0);
+    [j, (r + 1.0) + j]
+}
+
+/// The logarithm of the mass, then `ln(1 + s)`, `m(s)` and `-s`.
+#[inline(always)]
+#[allow(clippy::too_many_arguments)]
+fn mass<L: Lanes>(
+    r: Real<L>,
+    k: Real<L>,
+    success: Real<L>,
+    failure: Real<L>,
+    excess: Real<L>,
+    inverse: Real<L>,
+    weight: Real<L>,
+    of_size: Real<L>,
+    p: impl Precision,
+) -> [Real<L>; 4] {
+    let ([_, n], s) = (steps(r, k), excess * inverse);
+    let first = log_parts(n * inverse * failure, s, p);
+    let (ln, bent) = (first.lead + first.rest, (first.lead - s) + first.rest);
+    let value = branch!(k.eq(0.0), r * ln, {
+        let per_k = 1.0 / k;
+        let t = (-1.0 - excess) * per_k;
+        let second = log_parts(n * per_k * success, t, p);
+        let remainders = (remainder(n, p) - of_size) - remainder(k, p);
+        let height = log_normal(weight * per_k / n, p).mul_add(0.5, remainders);
+        k.mul_add((second.lead - t) + second.rest, r.mul_add(bent, -s)) + height
+    });
+    let chances = success.ge(1.0 / ORDINARY) & failure.ge(1.0 / ORDINARY);
+    let count = k.within(0.0, ORDINARY) & k.floor().eq(k);
+    [(is_ordinary(r) & chances & count).select(value, NAN), ln, bent, -s]
+}
+stage!(Mass<P> = mass(r, k, success, failure, excess, inverse, weight, of_size) -> 4);
+
+/// The partial in `r`, from its first term and the numerator of its last.
+#[inline(always)]
+#[allow(clippy::too_many_arguments)]
+fn partial<L: Lanes>(
+    r: Real<L>,
+    k: Real<L>,
+    first: Real<L>,
+    numerator: Real<L>,
+    w: Real<L>,
+    tail: Real<L>,
+    per_r: Real<L>,
+    p: impl Precision,
+) -> Real<L> {
+    let [j, n] = steps(r, k);
+    branch!(k.eq(0.0), first, {
+        numerator.mul_add(per_r, first + Digamma { w, tail }.rise(Digamma::at(n, p), j, p))
+    })
+}
+stage!(Partial<P> = partial(r, k, first, numerator, w, tail, per_r) -> 1);
+
+/// `ln(a + b)`, where the sum may overflow.
+#[inline(always)]
+fn log_of_sum<L: Lanes>(a: Real<L>, b: Real<L>) -> Wide<L> {
+    let fits = (a + b).lt(INFINITY);
+    let ln = call_wide_log(fits.select(a + b, a.mul_add(0.5, b * 0.5)));
+    fits.choose(ln, ln + Wide::constant(LN_2))
+}
+
+/// [`mass`] for any `r`, from the logarithms of the chances and that of the mass at 0.
+#[inline(always)]
+#[allow(clippy::too_many_arguments)]
+fn rare_mass<L: Lanes>(
+    r: Real<L>,
+    k: Real<L>,
+    excess: Real<L>,
+    p_high: Real<L>,
+    p_low: Real<L>,
+    q_high: Real<L>,
+    q_low: Real<L>,
+    at_zero: Real<L>,
+) -> [Real<L>; 4] {
+    let ([j, n], shifted) = (steps(r, k), r + 1.0);
+    let (s, t) = (excess / shifted, (-1.0 - excess) / k);
+    let (log_n, log_shifted, log_k) =
+        (log_of_sum(shifted, j), call_wide_log(shifted), call_wide_log(k));
+    let [ln, bent] =
+        careful_logs(s, settled(log_n - log_shifted + Wide::from_parts([q_high, q_low])).high);
+    let [_, second] =
+        careful_logs(t, settled(log_n - log_k + Wide::from_parts([p_high, p_low])).high);
+    let spread = call_wide_log(r) - (log_n + log_shifted + log_k).scaled(0.5);
+    let remainders = (stirling_remainder(n) - stirling_remainder(shifted)) - stirling_remainder(k);
+    let height = (spread - Wide::constant(LN_SQRT_2PI) + remainders).value();
+    [k.eq(0.0).select(at_zero + 0.0, k.mul_add(second, r.mul_add(bent, -s)) + height), ln, bent, -s]
+}
+stage!(RareMass = rare_mass(r, k, excess, p_high, p_low, q_high, q_low, at_zero) -> 4; cold);
+
+/// The second partial in `r` at a fixed chance, and at a fixed mean, for `k >= 1`.
+#[inline(always)]
+fn curvatures<L: Lanes>(r: Real<L>, k: Real<L>, excess: Real<L>) -> [Real<L>; 2] {
+    let [j, n] = steps(r, k);
+    let (rise, share) = (trigamma_rise(r + 1.0, n, j), j / n / (r + 1.0));
+    [rise - share - 1.0 / r / r, rise + excess.mul_add((excess + 2.0) / n, -share) / r / r]
+}
+stage!(Curvatures = curvatures(r, k, excess) -> 2; cold);
+
+/// What differs between the forms of the parameters. Beside `r`, each has one, here called `x`.
+trait Form {
+    /// Whether the partials in `r` hold the mean fixed, and not the chance.
+    const BY_MEAN: bool = false;
+
+    /// Where `r` and `x` are in range, then where `p` is 0, and where `q` is.
+    fn domain<L: Lanes>(r: Real<L>, x: Real<L>) -> [Mask<L>; 3];
+
+    /// `p`, `q`, the excess and the partial in `x`.
+    fn point<E: Engine>(engine: &mut E, r_x_k: [E::Column; 3]) -> [E::Column; 4];
+
+    /// `ln p`, `ln q` and `r ln q`, where those chances may underflow.
+    fn logs<L: Lanes>(r: Real<L>, x: Real<L>, chances: [Real<L>; 2]) -> ([Wide<L>; 2], Real<L>);
+
+    /// The second partials in `r` and `x`, and twice in `x`.
+    fn seconds<L: Lanes>(r_x_k: [Real<L>; 3], chances: [Real<L>; 2]) -> [Real<L>; 2];
+
+    /// The odds `p / q`, and the mean.
+    fn odds<L: Lanes>(r: Real<L>, x: Real<L>) -> [Real<L>; 2];
+}
+
+/// The chance `p` as a logit.
+struct Logits;
+
+#[inline(always)]
+fn chances<L: Lanes>(logits: Real<L>) -> [Real<L>; 2] {
+    let odds = exp(-logits.abs(), Double);
+    let likely = 1.0 / (1.0 + odds);
+    logits.gt(0.0).choose([likely, odds * likely], [odds * likely, likely])
+}
+stage!(Chances = chances(logits) -> 2);
+
+/// `factor e^logits`, where the power alone underflows.
+#[inline(always)]
+fn times_odds<L: Lanes>(factor: Real<L>, logits: Real<L>) -> Real<L> {
+    let exponent = settled(call_wide_log(factor) + logits);
+    factor.gt(0.0).select(call_times_exp(Real::splat(1.0), exponent), 0.0)
+}
+stage!(TimesOdds = times_odds(factor, logits) -> 1; cold);
+
+/// Beyond this logit the smaller chance is about to underflow.
+const FAR: f64 = 700.0;
+
+#[inline(always)]
+fn logits_point<L: Lanes>(
+    r: Real<L>,
+    logits: Real<L>,
+    k: Real<L>,
+    p: Real<L>,
+    q: Real<L>,
+) -> [Real<L>; 2] {
+    let by_logits = branch!(logits.abs().lt(FAR), k.mul_add(q, -(r * p)), {
+        let [small] = TimesOdds.call([logits.gt(0.0).select(k, r), -logits.abs()]);
+        logits.gt(0.0).select(small - r, k - small)
+    });
+    [by_logits - k.eq(0.0).select(p, 1.0), by_logits]
+}
+stage!(LogitsPoint = logits_point(r, logits, k, p, q) -> 2);
+
+impl Form for Logits {
+    #[inline(always)]
+    fn domain<L: Lanes>(r: Real<L>, x: Real<L>) -> [Mask<L>; 3] {
+        [non_negative(r) & !x.is_nan(), x.eq(-INFINITY), x.eq(INFINITY)]
+    }
+
+    fn point<E: Engine>(engine: &mut E, [r, x, k]: [E::Column; 3]) -> [E::Column; 4] {
+        let [p, q] = engine.map(Chances, [x]);
+        let [excess, by_logits] = engine.map(LogitsPoint, [r, x, k, p, q]);
+        [p, q, excess, by_logits]
+    }
+
+    #[inline(always)]
+    fn logs<L: Lanes>(r: Real<L>, x: Real<L>, [p, q]: [Real<L>; 2]) -> ([Wide<L>; 2], Real<L>) {
+        let [of_likely] = Log1p(Double).call([-p.at_most(q)]);
+        let of_failure = settled(Wide::sum(-x.at_least(0.0), of_likely));
+        let at_zero = x.gt(-FAR).select(r * of_failure.high, -TimesOdds.call([r, x])[0]);
+        ([Wide::sum(x.at_most(0.0), of_likely), of_failure], at_zero)
+    }
+
+    #[inline(always)]
+    fn seconds<L: Lanes>([r, _, k]: [Real<L>; 3], [p, q]: [Real<L>; 2]) -> [Real<L>; 2] {
+        [-p, -(p * q).mul_add(k, p * q * r)]
+    }
+
+    #[inline(always)]
+    fn odds<L: Lanes>(r: Real<L>, x: Real<L>) -> [Real<L>; 2] {
+        let [odds] = Exp(Double).call([x]);
+        [odds, x.abs().lt(FAR).select(r * odds, TimesOdds.call([r, x])[0])]
+    }
+}
+
+/// The chance `p` itself.
+struct Probs;
+
+#[inline(always)]
+fn probs_point<L: Lanes>(r: Real<L>, p: Real<L>, k: Real<L>) -> [Real<L>; 3] {
+    let (q, expected) = (Wide::ordered_sum(1.0, -p), Wide::product(r, p));
+    let lead = k.mul_add(q.high, -expected.high) + k.mul_add(q.low, -expected.low);
+    let [numerator, denominator] = k.eq(0.0).choose([-r, q.high], [lead, p * q.high]);
+    let by_probs = numerator.eq(0.0).select(0.0, numerator / denominator);
+    [q.high, lead - k.eq(0.0).select(p, 1.0), by_probs]
+}
+stage!(ProbsPoint = probs_point(r, p, k) -> 3);
+
+impl Form for Probs {
+    #[inline(always)]
+    fn domain<L: Lanes>(r: Real<L>, x: Real<L>) -> [Mask<L>; 3] {
+        [non_negative(r) & chance(x), x.eq(0.0), x.eq(1.0)]
+    }
+
+    fn point<E: Engine>(engine: &mut E, [r, p, k]: [E::Column; 3]) -> [E::Column; 4] {
+        let [q, excess, by_probs] = engine.map(ProbsPoint, [r, p, k]);
+        [p, q, excess, by_probs]
+    }
+
+    #[inline(always)]
+    fn logs<L: Lanes>(r: Real<L>, x: Real<L>, _: [Real<L>; 2]) -> ([Wide<L>; 2], Real<L>) {
+        let [of_failure] = Log1p(Double).call([-x]);
+        ([call_wide_log(x), Wide::of(of_failure)], r * of_failure)
+    }
+
+    #[inline(always)]
+    fn seconds<L: Lanes>([r, _, k]: [Real<L>; 3], [p, q]: [Real<L>; 2]) -> [Real<L>; 2] {
+        [-1.0 / q, -(k.eq(0.0).select(0.0, k / p / p) + r.eq(0.0).select(0.0, r / q / q))]
+    }
+
+    #[inline(always)]
+    fn odds<L: Lanes>(r: Real<L>, x: Real<L>) -> [Real<L>; 2] {
+        [x / (1.0 - x), r.eq(0.0).select(0.0, r * x / (1.0 - x))]
+    }
+}
+
+/// The mean `r p / q`. An infinite `r` is taken to be the largest double, which gives Poisson's law.
+struct Mean;
+
+#[inline(always)]
+fn finite<L: Lanes>(r: Real<L>) -> Real<L> {
+    r.at_most(f64::MAX)
+}
+stage!(Finite = finite(r) -> 1; cold);
+
+#[inline(always)]
+fn mean_point<L: Lanes>(r: Real<L>, mean: Real<L>, k: Real<L>) -> [Real<L>; 4] {
+    let r = finite(r);
+    let scale = (r + mean).lt(INFINITY).select(1.0, 0.5);
+    let total = r.mul_add(scale, mean * scale);
+    let (p, q) = (mean * scale / total, r * scale / total);
+    let excess = q.mul_add(steps(r, k)[0] - mean, -p);
+    [p, q, excess, k.eq(0.0).select(-q, q * (k - mean) / mean)]
+}
+stage!(MeanPoint = mean_point(r, mean, k) -> 4);
+
+impl Form for Mean {
+    const BY_MEAN: bool = true;
+
+    #[inline(always)]
+    fn domain<L: Lanes>(r: Real<L>, x: Real<L>) -> [Mask<L>; 3] {
+        [r.gt(0.0) & non_negative(x), x.eq(0.0), x.eq(INFINITY)]
+    }
+
+    fn point<E: Engine>(engine: &mut E, inputs: [E::Column; 3]) -> [E::Column; 4] {
+        engine.map(MeanPoint, inputs)
+    }
+
+    #[inline(always)]
+    fn logs<L: Lanes>(r: Real<L>, x: Real<L>, [p, _]: [Real<L>; 2]) -> ([Wide<L>; 2], Real<L>) {
+        let (r, of_total) = (finite(r), log_of_sum(finite(r), x));
+        let of_failure = call_wide_log(r) - of_total;
+        let [ln, _] = careful_logs(-p, of_failure.value());
+        ([call_wide_log(x) - of_total, of_failure], p.lt(pow2(-60)).select(-x, r * ln))
+    }
+
+    #[inline(always)]
+    fn seconds<L: Lanes>([r, x, k]: [Real<L>; 3], [p, q]: [Real<L>; 2]) -> [Real<L>; 2] {
+        let pull = k.eq(0.0).select(0.0, q * k / x * (1.0 + p) / x);
+        [(k - x) / (r + x) / (r + x), q / (r + x) - pull]
+    }
+
+    #[inline(always)]
+    fn odds<L: Lanes>(r: Real<L>, x: Real<L>) -> [Real<L>; 2] {
+        [x / r, x]
+    }
+}
+
+/// Where the inputs are valid, and where the mass is not 0.
+#[inline(always)]
+fn domain<F: Form, L: Lanes>([r, x, k]: [Real<L>; 3]) -> [Mask<L>; 2] {
+    let [valid, never, always] = F::domain(r, x);
+    let possible = k.eq(0.0) | (r.gt(0.0) & !never);
+    [valid & !k.is_nan(), is_count(k) & possible & (r.eq(0.0) | !always)]
+}
+
+/// The partial in `r`, from the outputs of [`Mass`].
+fn by_size<F: Form, E: Engine>(
+    engine: &mut E,
+    [r, k]: [E::Column; 2],
+    [value, ln, bent, fall]: [E::Column; 4],
+    p: impl Precision,
+) -> E::Column {
+    if !engine.wants(if F::BY_MEAN { 2 } else { 1 }) {
+        return value;
+    }
+    let [first, numerator] = if F::BY_MEAN { [bent, fall] } else { [ln, engine.constant(1.0)] };
+    let [w, tail, per_r] = engine.map(SizePartial(p), [r]);
+    engine.map(Partial(p), [r, k, first, numerator, w, tail, per_r])[0]
+}
+
+/// Declares the module of a form, whose parameters come in the order given.
+macro_rules! form {
+    ($(#[$doc:meta])* $module:ident = $form:ident, $r:ident, $x:ident, [$first:ident, $second:ident]) => {
+        $(#[$doc])*
+        pub mod $module {
+            use super::*;
+
+            #[inline(always)]
+            fn logs<L: Lanes>(r: Real<L>, x: Real<L>, p: Real<L>, q: Real<L>) -> [Real<L>; 5] {
+                let ([of_p, of_q], at_zero) = $form::logs(r, x, [p, q]);
+                [of_p.high, of_p.low, of_q.high, of_q.low, r.eq(0.0).select(0.0, at_zero)]
+            }
+            stage!(Logs = logs(r, x, p, q) -> 5; cold);
+
+            #[inline(always)]
+            fn edges<L: Lanes>(
+                r: Real<L>, x: Real<L>, k: Real<L>, value: Real<L>, by_r: Real<L>, by_x: Real<L>,
+            ) -> [Real<L>; 3] {
+                or_constant(domain::<$form, L>([r, x, k]), [value, by_r, by_x], -INFINITY)
+            }
+            stage!(Edges = edges(r, x, k, value, by_r, by_x) -> 3; cold);
+
+            fn log_prob<E: Engine>(
+                engine: &mut E,
+                [$first, $second, k]: [E::Column; 3],
+                precision: impl Precision,
+            ) -> [E::Column; 3] {
+                let [inverse, weight, of_size] = engine.map(Size(precision), [$r]);
+                let [p, q, excess, by_x] = $form::point(engine, [$r, $x, k]);
+                let mass = engine.map(Mass(precision), [$r, k, p, q, excess, inverse, weight, of_size]);
+                let usual = [mass[0], by_size::<$form, E>(engine, [$r, k], mass, precision), by_x];
+                let inputs = [$r, $x, k, p, q, excess, by_x];
+                let [value, $r, $x] = engine.fall_back(usual, inputs, |engine, inputs| {
+                    let [given, x, k, p, q, excess, by_x] = inputs;
+                    let ([r], [a, b, c, d, at_zero]) =
+                        (engine.map(Finite, [given]), engine.map(Logs, [given, x, p, q]));
+                    let mass = engine.map(RareMass, [r, k, excess, a, b, c, d, at_zero]);
+                    let by_r = by_size::<$form, E>(engine, [r, k], mass, Double);
+                    engine.map(Edges, [given, x, k, mass[0], by_r, by_x])
+                });
+                [value, $first, $second]
+            }
+            plan!(pub LogProb<P> = log_prob($first, $second, k) -> 3);
+
+            #[inline(always)]
+            fn seconds<L: Lanes>(
+                r: Real<L>, x: Real<L>, k: Real<L>, p: Real<L>, q: Real<L>, twice_in_r: Real<L>,
+            ) -> [Real<L>; 3] {
+                let at_zero = if $form::BY_MEAN { p * (p / r) } else { Real::splat(0.0) };
+                let [mixed, twice_in_x] = $form::seconds([r, x, k], [p, q]);
+                let partials = [k.eq(0.0).select(at_zero, twice_in_r), mixed, twice_in_x];
+                or_constant(domain::<$form, L>([r, x, k]), partials, 0.0)
+            }
+            stage!(Seconds = seconds(r, x, k, p, q, twice_in_r) -> 3; cold);
+
+            fn hessian<E: Engine>(engine: &mut E, [$first, $second, k]: [E::Column; 3]) -> [E::Column; 3] {
+                let ([p, q, excess, _], [r]) = ($form::point(engine, [$r, $x, k]), engine.map(Finite, [$r]));
+                let twice_in_r = engine.map(Curvatures, [r, k, excess])[usize::from($form::BY_MEAN)];
+                let [$r, mixed, $x] = engine.map(Seconds, [$r, $x, k, p, q, twice_in_r]);
+                [$first, mixed, $second]
+            }
+            plan!(pub Hessian = hessian($first, $second, k) -> 3);
+
+            #[inline(always)]
+            fn moments<L: Lanes>($first: Real<L>, $second: Real<L>) -> [Real<L>; 2] {
+                let [odds, mean] = $form::odds($r, $x);
+                let variance = mean.eq(0.0).select(0.0, mean * (1.0 + odds));
+                $form::domain($r, $x)[0].choose([mean, variance], [Real::splat(NAN); 2])
+            }
+            stage!(pub Moments = moments($first, $second) -> 2; cold);
+
+            #[inline(always)]
+            fn drawable<L: Lanes>($first: Real<L>, $second: Real<L>) -> Real<L> {
+                let sound = $form::domain($r, Real::splat(0.0))[0];
+                let fits = $form::domain($r, $x)[0] & $form::odds($r, $x)[1].le(GREATEST_RATE);
+                let [$r, $x] = [sound, fits | !sound];
+                first_broken([$first, $second])
+            }
+            stage!(pub Drawable = drawable($first, $second) -> 1; cold);
+
+            /// The shape and scale of the rate. From this shape on, no double tells it from its mean.
+            #[inline(always)]
+            fn mixing<L: Lanes>(r: Real<L>, x: Real<L>) -> [Real<L>; 2] {
+                let (shape, [odds, mean]) = (r.at_most(pow2(200)), $form::odds(r, x));
+                [shape, r.eq(shape).select(odds, mean / shape).at_most(f64::MAX)]
+            }
+            stage!(Mixing = mixing(r, x) -> 2; cold);
+
+            fn draw<E: Engine>(engine: &mut E, [$first, $second]: [E::Column; 2]) -> [E::Column; 1] {
+                let [shape, scale] = engine.map(Mixing, [$r, $x]);
+                at_a_gamma_rate(engine, shape, scale)
+            }
+            plan!(pub Draw = draw($first, $second) -> 1);
+        }
+    };
+}
+form!(
+    /// By `total_count` and `logits`.
+    logits = Logits, r, x, [r, x]
+);
+form!(
+    /// By `total_count` and `probs`.
+    probs = Probs, r, x, [r, x]
+);
+form!(
+    /// By `mean` and `concentration`.
+    mean = Mean, r, x, [x, r]
+);

@@ -1,0 +1,69 @@
+//! The laws, their constraints, and what sums their terms.
+
+use reparam_cpu::Program;
+use reparam_kernels::law::Weighted;
+use reparam_kernels::plan::Identity;
+
+use crate::Programs;
+use crate::compiled::{check, programs};
+use crate::samplers::Sampler;
+
+/// A law's programs, for one form of its parameters.
+#[derive(Debug)]
+pub struct Law {
+    /// The logarithm of the density or mass, and its first partials.
+    pub log_prob: Programs,
+    /// Its second partials.
+    pub hessian: Programs,
+    /// The mean and the variance.
+    pub moments: Programs,
+    /// The draws.
+    pub sampler: Sampler,
+}
+
+macro_rules! draws {
+    (Continuous, $form:ident) => {
+        [programs!($form::Draw<_>), programs!($form::DrawWithGrad<_>)]
+    };
+    (Discrete, $form:ident) => {
+        [programs!($form::Draw), programs!($form::Draw)]
+    };
+}
+
+macro_rules! laws {
+    ($($(#[doc = $doc:literal])* $class:ident($value:ident: $support:ident) -> $kind:ident {
+        $($constructor:ident = $name:ident($($parameter:ident: $constraint:ident $(/ $rule:literal)?),+)
+            in $($module:ident)::+, $bounds:expr;)+
+    })*) => {$($(
+        #[doc = concat!("`", stringify!($name), "`.")]
+        pub static $name: Law = {
+            use reparam_kernels::law::$($module)::+ as form;
+            Law {
+                log_prob: programs!(form::LogProb<_> => { 1 + reparam_kernels::count!($($parameter)+) }, _),
+                hessian: programs!(form::Hessian),
+                moments: programs!(form::Moments),
+                sampler: Sampler { check: check!(form::Drawable), draws: draws!($kind, form) },
+            }
+        };
+    )+)*};
+}
+reparam_kernels::for_each_law!(laws);
+
+/// The check of each constraint, on one input.
+pub mod constraints {
+    use crate::Check;
+    use crate::compiled::check;
+
+    macro_rules! constraints {
+        ($($name:ident: $rule:literal;)*) => {$(
+            #[doc = concat!("Whether it is ", $rule, ".")]
+            pub static $name: Check = check!(reparam_kernels::sample::check::$name);
+        )*};
+    }
+    reparam_kernels::for_each_constraint!(constraints);
+}
+
+/// A term times its weight.
+pub static WEIGHTED: Program = Program::of::<Weighted, 2, 1>();
+/// A term as it is.
+pub static IDENTITY: Program = Program::of::<Identity, 1, 1>();

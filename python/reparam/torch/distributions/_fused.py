@@ -1,0 +1,122 @@
+"""What the classes that come from the catalogue's laws share."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from numbers import Real
+from typing import Any, ClassVar, Self
+
+import torch
+from torch import Tensor
+from torch.distributions import Distribution
+from torch.distributions.utils import broadcast_all
+
+from ..._law_info import LAWS, Forms, chosen
+from .. import _call
+from .._operators import as_array
+from .._sampling import draw
+from ._base import Generator, Law, Number, Pathwise, Size
+
+_RULES = ("arg_constraints", "support", "_validate_sample")
+
+
+def _tensors(values: Sequence[Any]) -> Sequence[Tensor]:
+    """Broadcast tensors. A number takes a floating type, even beside a tensor of integers."""
+    tensors = [x for x in values if isinstance(x, Tensor)]
+    if len(tensors) == len(values):
+        alike = all([x.shape == tensors[0].shape for x in tensors[1:]])
+        return tensors if alike else torch.broadcast_tensors(*tensors)
+    floats = [x.dtype for x in tensors if x.is_floating_point()]
+    dtype = floats[0] if floats else torch.get_default_dtype()
+    device = tensors[0].device if tensors else None
+    return broadcast_all(
+        *[torch.tensor(x, dtype=dtype, device=device) if isinstance(x, Real) else x for x in values]
+    )
+
+
+class Fused(Law):
+    """A law whose `log_prob` and its partials are one kernel.
+
+    The kernels' checks are a quick way to find that all is well. Where they refuse something,
+    PyTorch's own checks decide, and raise its errors.
+    """
+
+    _forms: ClassVar[Forms]
+    #: The generated class, and whether this one still has its constraints.
+    _owner: ClassVar[type["Fused"]]
+    _usual_rules: ClassVar[bool]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "_forms" in vars(cls):
+            cls._owner = cls
+        owner = getattr(cls, "_owner", cls)
+        cls._usual_rules = all(getattr(cls, rule) is getattr(owner, rule) for rule in _RULES)
+
+    def _construct(self, given: Mapping[str, Number | None], validate_args: bool | None) -> None:
+        names = self._parameter_names = chosen(self._forms, given)
+        tensors = self._adopt(_tensors([given[name] for name in names]))
+        for name, tensor in zip(names, tensors):
+            setattr(self, name, tensor)
+        checked = self._validate_args if validate_args is None else validate_args
+        if checked and self._passes(tensors):
+            Distribution.__init__(self, tensors[0].shape, validate_args=False)
+            del self._validate_args
+            if validate_args is not None:
+                self._validate_args = validate_args
+        else:
+            Distribution.__init__(self, tensors[0].shape, validate_args=validate_args)
+
+    def _adopt(self, parameters: Sequence[Tensor]) -> Sequence[Tensor]:
+        """The parameters, as the class keeps them."""
+        return parameters
+
+    def _passes(self, parameters: Sequence[Tensor]) -> bool:
+        if _call.is_plain(parameters) and self._usual_rules:
+            with suppress(ValueError, TypeError):
+                LAWS[self._entry].native.check(list(map(as_array, parameters)))
+                return True
+        return False
+
+    @property
+    def _entry(self) -> str:
+        return self._forms[self._parameter_names]
+
+    def expand(self, batch_shape: Size, _instance: Any = None) -> Self:
+        return self._expanded(self._owner, batch_shape, _instance)
+
+    def log_prob(self, value: Number) -> Tensor:
+        """The logarithm of the density or mass. With no validation it is ``-inf`` off the support."""
+        inputs, dtype = self._operands(value)
+        wide = dtype if dtype is torch.float64 else torch.float32
+        checked, result = self._validate_args, None
+        if _call.is_plain(inputs) and (self._usual_rules or not checked):
+            with suppress(ValueError):
+                result = _call.plain_log_prob(self._entry, wide, inputs, checked)
+        if result is None:
+            if checked:
+                self._validate_sample(inputs[-1])
+            result = _call.log_prob(self._entry, wide, *inputs)
+        return result if dtype is wide else result.to(dtype)
+
+    def _parameters_to_draw(self) -> list[Tensor]:
+        inputs, dtype = self._operands(0.0)
+        return [x.to(dtype) for x in inputs[:-1]]
+
+
+class FusedContinuous(Fused, Pathwise):
+    """One whose draws have pathwise gradients."""
+
+    def _draw(self, shape: torch.Size, generator: Generator) -> Tensor:
+        return draw(LAWS[self._entry].sampler, shape, generator, *self._parameters_to_draw())
+
+
+class FusedCounts(Fused):
+    """One whose draws are counts."""
+
+    def sample(self, sample_shape: Size = (), *, generator: Generator = None) -> Tensor:
+        """Counts, in the dtype of the parameters."""
+        parameters = [x.detach() for x in self._parameters_to_draw()]
+        shape = self._extended_shape(torch.Size(sample_shape))
+        return draw(LAWS[self._entry].sampler, shape, generator, *parameters).to(
+            parameters[0].dtype
+        )
