@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from tools import stubs
+from tools import classes, stubs
 
 from .helpers import ROOT
 
@@ -16,3 +16,7 @@ def test_the_coefficients_are_reproduced():
 
 def test_the_stubs_list_the_catalogue():
     assert stubs.STUB.read_text() == stubs.render()
+
+
+def test_the_classes_follow_the_catalogue():
+    assert [path.name for path, text in classes.render().items() if path.read_text() != text] == []

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import as_strided
 from reparam import _core
 from reparam.random import Generator, default_rng
 
@@ -124,6 +125,9 @@ def test_out_may_be_strided_a_tuple_or_a_parameter():
         ({"out": np.zeros(3), "size": 4}, ValueError, "out"),
         ({"out": np.zeros(3), "dtype": "f4"}, TypeError, "out"),
         ({"out": np.broadcast_to(0.0, 3)}, ValueError, "writable"),
+        ({"out": as_strided(np.zeros(1), (3,), (0,))}, ValueError, "overlap itself"),
+        ({"out": as_strided(np.zeros(7), (3, 3), (16, 8))}, ValueError, "overlap itself"),
+        ({"out": as_strided(np.zeros(3), (3,), (4,))}, ValueError, "overlap itself"),
         ({"out": (np.zeros(3),) * 3, "grad": True}, ValueError, "overlap"),
         ({"offset": -1}, ValueError, "offset"),
         ({"offset": 2**48}, ValueError, r"2\^48"),

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from numpy.lib.stride_tricks import as_strided
 from reparam import special
+from reparam.distributions import Gamma
 from reparam.random import default_rng
 
 from .helpers import ROOT, run_python, same_bits
@@ -21,6 +22,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs timers an
 
 # A call on so many elements would take hours, and they take no memory.
 ENDLESS = 10**12
+LONG = 2**28
 X = np.random.default_rng(0).uniform(0, 1, 100_000)
 
 
@@ -74,18 +76,33 @@ def interrupt_functions():
 
 def interrupt_samplers():
     rng, twin = default_rng(1), default_rng(1)
+    # Memory that is never written is never mapped, and each call would take seconds.
+    x, dx, rows = np.zeros(LONG), np.zeros(LONG), np.zeros((LONG // 2, 2))
     calls = [
-        lambda: rng.random(out=endless(0.0)),
-        lambda: rng.standard_gamma(2.5, out=(endless(0.0), endless(0.0)), grad=True),
-        lambda: rng.poisson(endless(2.5), out=endless(0)),
-        # This one is still checking its parameters.
-        lambda: rng.dirichlet([1.0, 2.0], out=endless(0.0, 2)),
+        lambda: rng.vonmises(0.0, 2.5, out=x),
+        lambda: rng.standard_gamma(2.5, out=(x, dx), grad=True),
+        lambda: rng.poisson(endless(25.0)[:LONG], out=x.view(np.int64)),
+        lambda: rng.dirichlet([1.0, 2.0], out=rows),
     ]
     for call in calls:
         with pytest.raises(KeyboardInterrupt), alarms(signal.default_int_handler):
             call()
+        assert x[-1] == dx[-1] == rows[-1, -1] == 0
         twin.random()
         assert same_bits(rng.random(100_000), twin.random(100_000))
+
+
+def interrupt_laws():
+    law = Gamma(2.5, 1.0)
+    expected = law.log_likelihood(X)
+    calls = [
+        lambda: law.log_likelihood(endless(0.3), order=2),
+        lambda: law.log_prob(endless(0.3)[:LONG]),
+    ]
+    for call in calls:
+        with pytest.raises(KeyboardInterrupt), alarms(signal.default_int_handler):
+            call()
+        assert law.log_likelihood(X) == expected
 
 
 def handle_a_signal_and_go_on():
@@ -102,7 +119,7 @@ def handle_a_signal_and_go_on():
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize("case", [interrupt_functions, interrupt_samplers])
+@pytest.mark.parametrize("case", [interrupt_functions, interrupt_samplers, interrupt_laws])
 def test_ctrl_c_ends_a_long_call_and_the_library_works_on(case, threads):
     in_a_process(case, threads)
 

@@ -45,10 +45,11 @@ class Class(NamedTuple):
     def head(self, *bases: str) -> str:
         lines = (textwrap.fill(part, 96) for part in self.doc.replace("`", "``").split("\n\n"))
         doc = textwrap.indent("\n\n".join(lines), "    ").strip()
-        return f'class {self.name}({", ".join(bases)}):\n    """{doc}\n    """\n\n    _forms = {self.forms}\n'
+        first = f"class {self.name}({', '.join(bases)}):"
+        return f'{first}\n    """{doc}\n    """\n\n    _forms = {self.forms}\n'
 
     def constructor(self, kind: str, star: str, call: str, theirs: Any = None) -> str:
-        """A parameter that some form lacks is optional. The others have the framework's defaults."""
+        """A parameter that some form lacks is optional. The others have their defaults."""
         own = inspect.signature(theirs).parameters if inspect.isclass(theirs) else {}
 
         def declare(name: str) -> str:
@@ -62,7 +63,8 @@ class Class(NamedTuple):
         declared = ", ".join(map(declare, self.parameters))
         given = ", ".join(f'"{name}": {name}' for name in self.parameters)
         return (
-            f"\n    def __init__(self, {declared}, {star}validate_args: bool | None = None) -> None:\n"
+            f"\n    def __init__(self, {declared}, {star}validate_args: bool | None = None)"
+            " -> None:\n"
             f"        {call}({{{given}}}, validate_args)\n"
         )
 
@@ -92,7 +94,7 @@ def exports(names: Any) -> str:
 
 
 def for_numpy() -> str:
-    text = '"""Laws on NumPy arrays: log-densities with their gradients and Hessians, and draws."""\n\n'
+    text = '"""Laws on NumPy arrays: log-densities, their derivatives, and draws."""\n\n'
     text += NOTICE + "\nfrom typing import Any\n\nfrom numpy.typing import ArrayLike\n\n"
     text += "from ._distribution import Law\n" + exports([law.name for law in classes()] + ["Law"])
     for law in classes():
@@ -143,7 +145,7 @@ def torch_homes() -> dict[str, str]:
 
 
 def for_torch_package() -> str:
-    text = '''"""Laws with exact samplers, exact pathwise gradients, and differentiable tails and quantiles.
+    text = '''"""Laws with exact samplers and gradients, and differentiable tails and quantiles.
 
 Each subclasses PyTorch's where it has the law. ``torch.manual_seed`` controls the draws.
 """\n\n'''
@@ -170,13 +172,15 @@ from .torch import distributions as ours
 {exports(torch_homes())}'''
     for name in torch_homes():
         base = f"theirs.{name}" if hasattr(theirs, name) else "TorchDistributionMixin"
-        text += f'class {name}(ours.{name}, {base}):\n    """`reparam.torch.distributions.{name}`, for Pyro."""\n'
+        text += f"class {name}(ours.{name}, {base}):\n"
+        text += f'    """`reparam.torch.distributions.{name}`, for Pyro."""\n'
     return text
 
 
 def for_numpyro() -> str:
     theirs = import_module("numpyro.distributions")
-    text = f'"""The catalogue\'s laws."""\n\n{NOTICE}{UNTYPED}\nimport numpyro.distributions as theirs\n'
+    text = f'"""The catalogue\'s laws."""\n\n{NOTICE}{UNTYPED}\n'
+    text += "import numpyro.distributions as theirs\n"
     text += "from jax.typing import ArrayLike\nfrom numpyro.distributions import constraints\n\n"
     text += "from ._fused import Fused\n" + exports(law.name for law in classes())
     for law in classes():

@@ -29,6 +29,7 @@ PARTS: dict[str, Callable[[Options], list[Row]]] = {
     "float32": partial(_peers, dtype="float32"),
     "slowest": partial(run, "slowest.measure", 1),
     "frameworks": partial(run, "frameworks.measure", 1),
+    "laws": partial(run, "laws.measure", 1),
     "calls": partial(run, "calls.measure", 1),
     "sizes": sizes.measure,
     "rust-functions": partial(crates.measure, bench="one_value"),

@@ -50,6 +50,7 @@ def fields(measured: dict[str, Any]) -> dict[str, str]:
         "float32": tables.peers(rows["float32"]),
         "slowest": tables.slowest(rows["slowest"]),
         "frameworks": tables.frameworks(rows["frameworks"]),
+        "laws": tables.frameworks(rows["laws"]),
         "calls": tables.race(rows["calls"]),
         "sizes": tables.sizes(rows["sizes"]),
         "one_value": tables.one_value(rows["rust-functions"]),

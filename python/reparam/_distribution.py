@@ -43,8 +43,9 @@ def _stacked(parts: Sequence[Any]) -> Any:
 class Law:
     """A distribution whose parameters are numbers or arrays, which broadcast.
 
-    A bad parameter raises ``ValueError``, or with ``validate_args=False`` gives NaN. A value outside
-    the support has the logarithm ``-inf`` and no gradient, or with ``validate_args=True`` raises.
+    A bad parameter raises ``ValueError``, or with ``validate_args=False`` gives NaN. A value
+    outside the support has the logarithm ``-inf`` and a gradient of 0, or with
+    ``validate_args=True`` raises.
 
     Results have the widest floating type among the arrays; by default, ``float64``.
     """

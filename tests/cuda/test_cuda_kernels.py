@@ -6,6 +6,7 @@ from itertools import product
 
 import pytest
 from reparam import _core
+from reparam._law_info import LAWS
 from reparam._sampler_info import SAMPLERS
 from reparam.cuda import CudaError, _check, _nvrtc
 
@@ -34,6 +35,7 @@ def nvrtc():
 def test_every_kernel_compiles_with_nvrtc(nvrtc, architecture):
     sources = {source: entry for entry in ENTRIES for source in _core.cuda_sources(*entry)}
     assert set(sources.values()) == set(ENTRIES)
+    sources |= {source: law.name for law in _core.laws() for source in _core.cuda_law_sources(law)}
     listed = list(sources)
 
     def build(number):
@@ -76,3 +78,7 @@ def test_every_function_has_the_bits_of_the_cpu(driver):
 
 def test_every_sampler_has_the_bits_of_the_cpu(driver):
     assert not on_every_core(lambda name: _check.check_sampler(name, count=2000), SAMPLERS)
+
+
+def test_every_law_has_the_bits_of_the_cpu(driver):
+    assert not on_every_core(lambda name: _check.check_law(name, count=500), LAWS)

@@ -62,11 +62,12 @@ def test_every_law_works_in_a_pyro_plate(pyro):
         ("Beta", (0.8, 2.5), stats.beta(0.8, 2.5)),
         ("StudentT", (7.0, 1.0, 2.0), stats.t(7, 1, 2)),
         ("NegativeBinomial", (2.5, 0.6), stats.nbinom(2.5, 0.4)),
+        ("NegativeBinomial2", (6.0, 2.0), stats.nbinom(2, 0.25)),
     ],
 )
 def test_numpyro_laws(name, parameters, reference, x64):
     jax, law = import_module("jax"), getattr(import_module("reparam.numpyro"), name)
-    x, whole = reference.ppf([0.1, 0.5, 0.9]), name == "NegativeBinomial"
+    x, whole = reference.ppf([0.1, 0.5, 0.9]), name.startswith("NegativeBinomial")
 
     @jax.jit
     def evaluate(*parameters):

@@ -38,6 +38,7 @@ DISCRETE = {
     "Poisson": ((3.5,), stats.poisson(3.5)),
     "Binomial": ((12, 0.7), stats.binom(12, 0.7)),
     "NegativeBinomial": ((2.5, 0.6), stats.nbinom(2.5, 0.4)),
+    "NegativeBinomial2": ((6.0, 2.0), stats.nbinom(2, 0.25)),
 }
 UNIVARIATE = CONTINUOUS | DISCRETE
 PATHWISE = {name: row[0] for name, row in CONTINUOUS.items()} | {

@@ -45,9 +45,9 @@ impl Layout {
 
     /// An array with these axes, given as length and stride, outermost first.
     pub fn new(first: i64, axes: impl DoubleEndedIterator<Item = (usize, i64)>) -> Self {
-        let mut inner: Vec<(usize, i64)> = Vec::new();
+        let (mut inner, mut outer) = (Vec::new(), None::<(usize, i64)>);
         for (len, stride) in axes.rev().filter(|&(len, _)| len > 1) {
-            match inner.last_mut() {
+            match &mut outer {
                 // The other axes of an empty array may be too long to multiply.
                 Some((merged, step))
                     if step.checked_mul(*merged as i64) == Some(stride)
@@ -55,11 +55,10 @@ impl Layout {
                 {
                     *merged *= len;
                 }
-                _ => inner.push((len, stride)),
+                _ => inner.extend(outer.replace((len, stride))),
             }
         }
-        let outer_stride = inner.pop().map_or(0, |(_, stride)| stride);
-        Self { first, inner, outer_stride }
+        Self { first, inner, outer_stride: outer.map_or(0, |(_, stride)| stride) }
     }
 
     /// The shape that arrays of these shapes broadcast to. Where they disagree it follows the first,

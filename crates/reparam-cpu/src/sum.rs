@@ -20,8 +20,8 @@ const PART: usize = 8 * BLOCK;
 /// What is summed: each output of a program, times a weight.
 #[derive(Clone, Copy)]
 pub struct Terms<'a> {
-    /// The program.
-    pub program: &'a Program,
+    /// The program. With none, the terms are the inputs themselves.
+    pub program: Option<&'a Program>,
     /// Its inputs.
     pub inputs: &'a [Input<'a>],
     /// Whether an output is first rounded to `f32`, as it would be in an array of that type.
@@ -143,15 +143,18 @@ impl Executor {
     /// If the operands are not those of the program, or are of another length.
     pub fn sum(self, terms: Terms<'_>, len: usize, totals: &mut [Option<Total>]) {
         let Terms { program, inputs, .. } = terms;
-        assert!(inputs.len() == program.inputs && totals.len() == program.outputs);
+        let arity = program.map_or((inputs.len(), inputs.len()), |p| (p.inputs, p.outputs));
+        assert!((inputs.len(), totals.len()) == arity);
         let wanted: Vec<_> = totals.iter().map(Option::is_some).collect();
+        let numbers: Vec<_> = (0..totals.len()).filter(|&k| wanted[k]).collect();
         let each = totals.iter_mut().flatten().map(|total| (&total.numbers, &mut total.sums));
         let (layouts, totals): (Vec<_>, _) = each.unzip();
         let queue = Mutex::new(Queue { totals, next: 0, early: BTreeMap::new() });
         let (parts, next, cancelled) = (len.div_ceil(PART), AtomicUsize::new(0), Flag::default());
         let (set, threads) = (self.instruction_set(), self.threads().min(len / PART));
         let work = || {
-            let mut worker = Worker::new(set, program, inputs, None).hoisting(len, threads);
+            let mut worker =
+                program.map(|p| Worker::new(set, p, inputs, None).hoisting(len, threads));
             let room = len.min(BLOCK);
             let (mut weights, mut columns) = (vec![0.0; room], vec![0.0; room * layouts.len()]);
             while let number = next.fetch_add(1, Relaxed)
@@ -164,21 +167,26 @@ impl Executor {
                 let mut part: Vec<_> = layouts.iter().map(zeros).collect();
                 for start in (first..end).step_by(BLOCK) {
                     let len = BLOCK.min(end - start);
-                    let mut free = columns.chunks_mut(room).map(|column| &mut column[..len]);
-                    let output = |&wanted| match wanted {
-                        true => Output::F64(free.next().unwrap_or_default()),
-                        false => Output::Skip,
-                    };
-                    worker.run(
-                        start..start + len,
-                        &mut wanted.iter().map(output).collect::<Vec<_>>(),
-                    );
+                    if let Some(worker) = &mut worker {
+                        let mut free = columns.chunks_mut(room).map(|column| &mut column[..len]);
+                        let output = |&wanted| match wanted {
+                            true => Output::F64(free.next().unwrap_or_default()),
+                            false => Output::Skip,
+                        };
+                        worker.run(
+                            start..start + len,
+                            &mut wanted.iter().map(output).collect::<Vec<_>>(),
+                        );
+                    }
                     Block::vectorised(
                         set,
                         #[inline(always)]
                         || {
                             terms.weights.read(start, &mut weights[..len]);
                             for (k, column) in columns.chunks_mut(room).enumerate() {
+                                if program.is_none() {
+                                    inputs[numbers[k]].read(start, &mut column[..len]);
+                                }
                                 weigh(&mut column[..len], &weights, terms.narrow);
                                 part[k].add_block(layouts[k].runs(start, len), &mut column[..len]);
                             }

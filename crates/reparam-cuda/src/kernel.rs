@@ -1,7 +1,7 @@
 //! From a plan to the complete source of a kernel.
 
 use reparam_kernels::lanes::{Bits, Real};
-use reparam_kernels::plan::{Direct, Identity, Plan};
+use reparam_kernels::plan::{Direct, Engine, Plan};
 
 use crate::Element;
 use crate::signature::{Access, Signature};
@@ -44,6 +44,14 @@ impl Program {
     /// The number of outputs.
     pub fn outputs(&self) -> usize {
         self.outputs
+    }
+}
+
+struct Identity;
+
+impl Plan<1, 1> for Identity {
+    fn run<E: Engine>(_: &mut E, inputs: [E::Column; 1]) -> [E::Column; 1] {
+        inputs
     }
 }
 

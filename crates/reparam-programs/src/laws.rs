@@ -2,7 +2,6 @@
 
 use reparam_cpu::Program;
 use reparam_kernels::law::Weighted;
-use reparam_kernels::plan::Identity;
 
 use crate::Programs;
 use crate::compiled::{check, programs};
@@ -65,5 +64,3 @@ pub mod constraints {
 
 /// A term times its weight.
 pub static WEIGHTED: Program = Program::of::<Weighted, 2, 1>();
-/// A term as it is.
-pub static IDENTITY: Program = Program::of::<Identity, 1, 1>();

@@ -1,11 +1,15 @@
-//! Python's numbers and NumPy's arrays as operands.
+//! Python's numbers, NumPy's arrays and other libraries' CPU tensors as operands.
 
-use numpy::npyffi::_PyArray_GET_ITEM_DATA;
+use std::marker::PhantomData;
+
+use numpy::npyffi::{_PyArray_GET_ITEM_DATA, PY_ARRAY_API};
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyCapsule;
 use reparam::catalogue::{Input, Layout};
 
+use crate::dlpack;
 use crate::memory::{Element, Strided};
 
 /// An input: a Python number, or an array broadcast to the outputs' shape.
@@ -16,14 +20,6 @@ pub enum Source {
 }
 
 impl Source {
-    /// A number, or an array of them. The caller holds `value` while it uses the result.
-    pub fn real(value: &Bound<'_, PyAny>, shape: &[usize]) -> PyResult<Self> {
-        match value.cast::<PyUntypedArray>() {
-            Ok(array) => view(array, false, shape).map(Self::Array),
-            Err(_) => Ok(Self::Number([value.extract()?])),
-        }
-    }
-
     pub fn input(&self) -> Input<'_> {
         match self {
             Self::Number(value) => Input::F64(value),
@@ -35,16 +31,123 @@ impl Source {
     }
 }
 
-/// The shape of an array, or of a number.
-pub fn shape_of<'a>(value: &'a Bound<'_, PyAny>) -> &'a [usize] {
-    value.cast::<PyUntypedArray>().map_or(&[], |array| array.shape())
+/// Where an array's elements are. Its views must be used only while Python holds it, for `'a`.
+#[derive(Clone)]
+pub struct Array<'a> {
+    base: *mut u8,
+    pub element: Element,
+    pub shape: Vec<usize>,
+    strides: Vec<i64>,
+    held: PhantomData<&'a ()>,
 }
 
-pub fn element(array: &Bound<'_, PyUntypedArray>) -> PyResult<Element> {
-    let dtype = array.dtype();
-    let native = dtype.is_native_byteorder().unwrap_or(true);
-    let element = Element::of(dtype.kind(), dtype.itemsize()).filter(|_| native);
-    element.ok_or_else(|| PyTypeError::new_err(format!("unsupported dtype {dtype}")))
+impl<'a> Array<'a> {
+    pub fn of_numpy(array: &'a Bound<'_, PyUntypedArray>) -> PyResult<Self> {
+        let dtype = array.dtype();
+        let native = dtype.is_native_byteorder().unwrap_or(true);
+        let element = Element::of(dtype.kind(), dtype.itemsize()).filter(|_| native);
+        Ok(Self {
+            // SAFETY: the pointer is that of a live array.
+            base: unsafe { (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).data.cast() },
+            element: element
+                .ok_or_else(|| PyTypeError::new_err(format!("unsupported dtype {dtype}")))?,
+            shape: array.shape().into(),
+            strides: array.strides().iter().map(|&stride| stride as i64).collect(),
+            held: PhantomData,
+        })
+    }
+
+    /// A real tensor on the CPU, in a DLPack capsule.
+    pub fn of_capsule(capsule: &'a Bound<'_, PyAny>) -> PyResult<Self> {
+        let (tensor, _) = dlpack::open("a tensor", capsule)?;
+        let dtype = tensor.dtype("a tensor")?;
+        let (shape, strides) = tensor.axes(dtype.size());
+        // The kinds of NumPy, in the order of DLPack's codes.
+        let kind = b"iuf...b".get(usize::from(dtype.code));
+        let element = kind.and_then(|&kind| Element::of(kind, dtype.size()));
+        let element = element.or((dtype.name == "bfloat16").then_some(Element::Bf16));
+        let readable =
+            tensor.device_type == dlpack::CPU && (!tensor.data.is_null() || shape.contains(&0));
+        let element = element.filter(|_| readable);
+        Ok(Self {
+            base: tensor.data.cast::<u8>().wrapping_add(tensor.byte_offset as usize),
+            element: element
+                .ok_or_else(|| PyTypeError::new_err("a tensor must be real, and on the CPU"))?,
+            shape,
+            strides,
+            held: PhantomData,
+        })
+    }
+
+    /// Its elements, broadcast. An array that is `per_row` lacks the last axis of `shape`.
+    pub fn view(&self, per_row: bool, shape: &[usize]) -> PyResult<Strided> {
+        let layout = broadcast(&self.shape, &self.strides, per_row, shape)?;
+        // SAFETY: the layout names only the array's own elements, which are held.
+        Ok(unsafe { Strided::new(self.base, self.element, layout, shape.iter().product()) })
+    }
+
+    /// Each of its elements once, however it has been broadcast.
+    pub fn unexpanded(mut self) -> Self {
+        let repeated = self.shape.iter_mut().zip(&self.strides).filter(|(_, stride)| **stride == 0);
+        repeated.for_each(|(len, _)| *len = 1.min(*len));
+        self
+    }
+
+    /// The arrays along its first axis.
+    pub fn members(&self) -> impl Iterator<Item = Self> {
+        (0..self.shape.first().map_or(0, |&len| len)).map(|k| Self {
+            base: self.base.wrapping_offset(k as isize * self.strides[0] as isize),
+            shape: self.shape[1..].into(),
+            strides: self.strides[1..].into(),
+            ..*self
+        })
+    }
+}
+
+/// A real operand, as Python gave it.
+pub enum Given<'a> {
+    Number(f64),
+    Array(Array<'a>),
+}
+
+impl<'a> Given<'a> {
+    /// A number, a NumPy array or a DLPack capsule.
+    pub fn of(value: &'a Bound<'_, PyAny>) -> PyResult<Self> {
+        if value.is_exact_instance_of::<PyCapsule>() {
+            return Array::of_capsule(value).map(Self::Array);
+        }
+        match value.cast::<PyUntypedArray>() {
+            Ok(array) => Array::of_numpy(array).map(Self::Array),
+            Err(_) => value.extract().map(Self::Number),
+        }
+    }
+
+    pub fn shape(&self) -> &[usize] {
+        if let Self::Array(array) = self { &array.shape } else { &[] }
+    }
+
+    pub fn source(&self, shape: &[usize]) -> PyResult<Source> {
+        match self {
+            Self::Number(value) => Ok(Source::Number([*value])),
+            Self::Array(array) => array.view(false, shape).map(Source::Array),
+        }
+    }
+}
+
+/// A new array of floats or doubles in C order, with anything in it.
+pub fn empty<'py>(
+    py: Python<'py>,
+    single: bool,
+    shape: &[usize],
+) -> PyResult<Bound<'py, PyUntypedArray>> {
+    let dtype = if single { numpy::dtype::<f32>(py) } else { numpy::dtype::<f64>(py) };
+    // SAFETY: NumPy reads the extents, which are as wide as its own, and refuses any that is too
+    // large. It takes over the reference to the dtype, and returns a new array or null.
+    unsafe {
+        let (rank, extents) = (shape.len().min(1 << 16) as i32, shape.as_ptr().cast_mut().cast());
+        let array = PY_ARRAY_API.PyArray_Empty(py, rank, extents, dtype.into_dtype_ptr(), 0);
+        Ok(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked())
+    }
 }
 
 /// An array's layout in the outputs' shape. One that is `per_row` lacks their last axis.
@@ -54,38 +157,11 @@ pub fn broadcast(
     per_row: bool,
     shape: &[usize],
 ) -> PyResult<Layout> {
-    let added = usize::from(per_row);
-    Layout::broadcast(&[own, &[1][..added]].concat(), &[strides, &[0][..added]].concat(), shape)
-        .ok_or_else(|| PyValueError::new_err("an array does not broadcast to the output"))
-}
-
-/// An array's elements, broadcast. The caller holds the array while it uses the result.
-pub fn view(
-    array: &Bound<'_, PyUntypedArray>,
-    per_row: bool,
-    shape: &[usize],
-) -> PyResult<Strided> {
-    let strides: Vec<_> = array.strides().iter().map(|&stride| stride as i64).collect();
-    at(array, broadcast(array.shape(), &strides, per_row, shape)?, shape)
-}
-
-/// Each element of an array once, however it has been broadcast, and the shape of those.
-pub fn own_elements(array: &Bound<'_, PyUntypedArray>) -> PyResult<(Strided, Vec<usize>)> {
-    let axes = array.shape().iter().zip(array.strides());
-    let axes =
-        axes.map(|(&len, &stride)| (if stride == 0 { len.min(1) } else { len }, stride as i64));
-    let shape: Vec<_> = axes.clone().map(|(len, _)| len).collect();
-    Ok((at(array, Layout::new(0, axes), &shape)?, shape))
-}
-
-/// `layout` comes from the array's own strides, on axes no longer than its own.
-fn at(array: &Bound<'_, PyUntypedArray>, layout: Layout, shape: &[usize]) -> PyResult<Strided> {
-    let element = element(array)?;
-    // SAFETY: the layout names only the array's own elements, and the caller holds the array.
-    unsafe {
-        let base = (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).data.cast();
-        Ok(Strided::new(base, element, layout, shape.iter().product()))
-    }
+    let layout = match per_row {
+        true => Layout::broadcast(&[own, &[1]].concat(), &[strides, &[0]].concat(), shape),
+        false => Layout::broadcast(own, strides, shape),
+    };
+    layout.ok_or_else(|| PyValueError::new_err("an array does not broadcast to the output"))
 }
 
 /// The index in an array of shape `own` of the element at a position of the broadcast `shape`.

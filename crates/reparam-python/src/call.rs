@@ -2,48 +2,37 @@
 //!
 //! Each reads its inputs in their own dtypes and layouts, broadcasts them, and allocates its results.
 
-use numpy::{PyUntypedArray, PyUntypedArrayMethods};
+use numpy::PyUntypedArray;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
 use reparam::catalogue::{self, Input, Layout, Output, Precision, Total, Variable};
 use reparam::{Error, Executor};
 
-use crate::array::{Source, own_elements, own_index, refusal, shape_of, view};
+use crate::array::{Array, Given, Source, empty, own_index, refusal};
 use crate::generator::{Info, info};
 use crate::memory::Strided;
 use crate::{interrupt, raise};
 
-type Array<'py> = Bound<'py, PyUntypedArray>;
+type Results<'py> = Vec<Bound<'py, PyUntypedArray>>;
 
-/// New arrays of one type, which nothing else refers to until they are returned.
-struct Results<'py> {
-    arrays: Vec<Array<'py>>,
-    targets: Vec<Strided>,
+/// New arrays of these shapes, and their memory.
+fn allocate<'py, 's>(
+    py: Python<'py>,
+    single: bool,
+    shapes: impl IntoIterator<Item = &'s [usize]>,
+) -> PyResult<(Results<'py>, Vec<Strided>)> {
+    let one = |shape| {
+        let array = empty(py, single, shape)?;
+        let target = Array::of_numpy(&array)?.view(false, shape)?;
+        Ok((array, target))
+    };
+    shapes.into_iter().map(one).collect()
 }
 
-impl<'py> Results<'py> {
-    fn new<'s>(
-        py: Python<'py>,
-        single: bool,
-        shapes: impl IntoIterator<Item = &'s [usize]>,
-    ) -> PyResult<Self> {
-        static NUMPY: [PyOnceLock<Py<PyAny>>; 3] = [const { PyOnceLock::new() }; 3];
-        let numpy = |k: usize| NUMPY[k].import(py, "numpy", ["float64", "float32", "empty"][k]);
-        let (mut arrays, mut targets) = (Vec::new(), Vec::new());
-        for shape in shapes {
-            let array = numpy(2)?.call1((PyTuple::new(py, shape)?, numpy(single.into())?))?;
-            arrays.push(array.cast_into::<PyUntypedArray>()?);
-            targets.push(view(&arrays[arrays.len() - 1], false, shape)?);
-        }
-        Ok(Self { arrays, targets })
-    }
-}
-
-/// The outputs of [`Results`].
+/// The outputs that write to new arrays.
 fn outputs(targets: &[Strided]) -> impl Iterator<Item = Output<'_>> {
-    // SAFETY: the arrays are new, and this is called once for each.
+    // SAFETY: nothing else refers to the arrays yet, and this is called once for each.
     targets.iter().map(|target| unsafe { target.output() })
 }
 
@@ -59,21 +48,18 @@ impl Inputs {
         values: &[Bound<'_, PyAny>],
         names: impl Iterator<Item = &'n str>,
     ) -> PyResult<Self> {
-        let shape = Layout::common_shape(values.iter().map(shape_of));
-        if values.iter().any(|value| Layout::in_c_order(shape_of(value), &shape).is_none()) {
-            let describe = |(name, value): (_, &Bound<'_, PyAny>)| {
-                PyTuple::new(value.py(), shape_of(value))
-                    .map(|own| format!("{name} has shape {own}"))
-            };
-            let given = names.zip(values).map(describe).collect::<PyResult<Vec<_>>>()?.join(", ");
-            return Err(PyValueError::new_err(format!(
-                "the arrays do not broadcast together: {given}"
-            )));
-        }
+        let given = values.iter().map(Given::of).collect::<PyResult<Vec<_>>>()?;
+        let shape = Layout::common_shape(given.iter().map(Given::shape));
         let len = shape.iter().try_fold(1isize, |len, &axis| len.checked_mul(axis as isize));
         let len = len.ok_or_else(|| raise(Error::Allocation(usize::MAX)))? as usize;
-        let sources = values.iter().map(|value| Source::real(value, &shape));
-        Ok(Self { sources: sources.collect::<PyResult<_>>()?, shape, len })
+        if let Ok(sources) = given.iter().map(|x| x.source(&shape)).collect() {
+            return Ok(Self { sources, shape, len });
+        }
+        let describe = |(name, x): (_, &Given<'_>)| {
+            PyTuple::new(values[0].py(), x.shape()).map(|own| format!("{name} has shape {own}"))
+        };
+        let shapes = names.zip(&given).map(describe).collect::<PyResult<Vec<_>>>()?.join(", ");
+        Err(PyValueError::new_err(format!("the arrays do not broadcast together: {shapes}")))
     }
 
     fn each(&self) -> Vec<Input<'_>> {
@@ -86,16 +72,17 @@ fn precision(single: bool) -> Precision {
 }
 
 /// Raises for the first element that breaks the variable's rule.
-fn check(variable: &Variable, given: &Bound<'_, PyAny>) -> PyResult<()> {
-    let (source, shape) = match given.cast::<PyUntypedArray>() {
-        Ok(array) => own_elements(array).map(|(own, shape)| (Source::Array(own), shape))?,
-        Err(_) => (Source::real(given, &[])?, Vec::new()),
+fn check(variable: &Variable, value: &Bound<'_, PyAny>) -> PyResult<()> {
+    let given = match Given::of(value)? {
+        Given::Array(array) => Given::Array(array.unexpanded()),
+        number => number,
     };
+    let (shape, source) = (given.shape(), given.source(given.shape())?);
     let len = shape.iter().product();
     let check = || variable.check(Executor::current()?, len, &source.input());
-    interrupt::run(given.py(), len, check)?.map_err(|error| match error {
+    interrupt::run(value.py(), len, check)?.map_err(|error| match error {
         Error::Parameter { name, rule, value, index } => {
-            refusal(name, rule, &format!("{value:?}"), &own_index(index, &shape, &shape))
+            refusal(name, rule, &format!("{value:?}"), &own_index(index, shape, shape))
         }
         error => raise(error),
     })
@@ -108,6 +95,31 @@ pub struct Law(pub &'static catalogue::Law);
 impl Law {
     fn names(&self) -> impl Iterator<Item = &'static str> {
         self.0.inputs().iter().map(Variable::name).chain(["weights"])
+    }
+
+    /// The inputs of a call. With `validate`, it raises for a value outside the support.
+    fn read(&self, inputs: &[Bound<'_, PyAny>], validate: bool) -> PyResult<Inputs> {
+        let (given, last) =
+            (Inputs::new(inputs, self.names())?, self.0.inputs().iter().zip(inputs).next_back());
+        last.filter(|_| validate).map_or(Ok(()), |(variable, value)| check(variable, value))?;
+        Ok(given)
+    }
+
+    fn fill(
+        &self,
+        py: Python<'_>,
+        wanted: u32,
+        given: &Inputs,
+        single: bool,
+        targets: &[Strided],
+    ) -> PyResult<()> {
+        let law = self.0;
+        let run = || {
+            check_mask(law, wanted, targets.len())?;
+            let outputs = &mut spread(law, wanted, outputs(targets), || Output::Skip);
+            law.run(Executor::current()?, precision(single), given.len, &given.each(), outputs)
+        };
+        interrupt::run(py, given.len, run)?.map_err(raise)
     }
 }
 
@@ -181,19 +193,31 @@ impl Law {
         inputs: Vec<Bound<'py, PyAny>>,
         single: bool,
         validate: bool,
-    ) -> PyResult<Vec<Array<'py>>> {
-        let (law, count) = (self.0, wanted.count_ones() as usize);
-        check_mask(law, wanted, count).map_err(raise)?;
-        let given = Inputs::new(&inputs, self.names())?;
-        if validate && let Some((variable, value)) = law.inputs().iter().zip(&inputs).next_back() {
-            check(variable, value)?;
-        }
-        let Results { arrays, targets } = Results::new(py, single, vec![&given.shape[..]; count])?;
-        let run = || {
-            let outputs = &mut spread(law, wanted, outputs(&targets), || Output::Skip);
-            law.run(Executor::current()?, precision(single), given.len, &given.each(), outputs)
-        };
-        interrupt::run(py, given.len, run)?.map(|()| arrays).map_err(raise)
+    ) -> PyResult<Results<'py>> {
+        let given = self.read(&inputs, validate)?;
+        let shapes = std::iter::repeat_n(&given.shape[..], wanted.count_ones() as usize);
+        let (arrays, targets) = allocate(py, single, shapes)?;
+        self.fill(py, wanted, &given, single, &targets).map(|()| arrays)
+    }
+
+    /// The same as two arrays, which costs a framework less: the first output, and the others stacked.
+    fn forward<'py>(
+        &self,
+        py: Python<'py>,
+        wanted: u32,
+        inputs: Vec<Bound<'py, PyAny>>,
+        single: bool,
+        validate: bool,
+    ) -> PyResult<(Bound<'py, PyUntypedArray>, Bound<'py, PyUntypedArray>)> {
+        let (given, others) =
+            (self.read(&inputs, validate)?, wanted.count_ones().saturating_sub(1));
+        let first = empty(py, single, &given.shape)?;
+        let stacked = empty(py, single, &[&[others as usize], &given.shape[..]].concat())?;
+        let (memory, stack) = (Array::of_numpy(&first)?, Array::of_numpy(&stacked)?);
+        let targets =
+            [memory].into_iter().chain(stack.members()).map(|x| x.view(false, &given.shape));
+        self.fill(py, wanted, &given, single, &targets.collect::<PyResult<Vec<_>>>()?)?;
+        Ok((first, stacked))
     }
 
     /// The wanted outputs times the weights, which follow the inputs, each summed to its shape.
@@ -204,11 +228,10 @@ impl Law {
         inputs: Vec<Bound<'py, PyAny>>,
         single: bool,
         shapes: Vec<Vec<usize>>,
-    ) -> PyResult<Vec<Array<'py>>> {
+    ) -> PyResult<Results<'py>> {
         let (law, given) = (self.0, Inputs::new(&inputs, self.names())?);
         check_mask(law, wanted, shapes.len()).map_err(raise)?;
-        let Results { arrays, targets } =
-            Results::new(py, false, shapes.iter().map(Vec::as_slice))?;
+        let (arrays, targets) = allocate(py, false, shapes.iter().map(Vec::as_slice))?;
         let run = || {
             let total = |own: &Vec<usize>| {
                 Total::new(own, &given.shape).ok_or(Error::Allocation(own.iter().product()))
@@ -237,9 +260,9 @@ impl Law {
         py: Python<'py>,
         parameters: Vec<Bound<'py, PyAny>>,
         single: bool,
-    ) -> PyResult<Vec<Array<'py>>> {
+    ) -> PyResult<Results<'py>> {
         let (law, given) = (self.0, Inputs::new(&parameters, self.names())?);
-        let Results { arrays, targets } = Results::new(py, single, [&given.shape[..]; 2])?;
+        let (arrays, targets) = allocate(py, single, [&given.shape[..]; 2])?;
         let run = || {
             let mut each = outputs(&targets);
             let outputs = &mut [(); 2].map(|()| each.next().unwrap_or(Output::Skip));
@@ -255,22 +278,24 @@ pub fn laws() -> Vec<Law> {
     catalogue::Law::all().map(Law).collect()
 }
 
-/// The cotangent times each partial, which has its shape, summed to the shape of that one's input.
+/// The cotangent times each of the stacked partials, summed to the shape of that one's input.
+/// Both are DLPack capsules. The results have the partials' precision.
 #[pyfunction]
 pub fn contract<'py>(
-    cotangent: Array<'py>,
-    partials: Vec<Array<'py>>,
+    cotangent: &Bound<'py, PyAny>,
+    partials: &Bound<'py, PyAny>,
     shapes: Vec<Vec<usize>>,
-    single: bool,
-) -> PyResult<Vec<Array<'py>>> {
-    let (py, shape) = (cotangent.py(), cotangent.shape());
-    if partials.len() != shapes.len() {
+) -> PyResult<Results<'py>> {
+    let (py, cotangent, stack) =
+        (cotangent.py(), Array::of_capsule(cotangent)?, Array::of_capsule(partials)?);
+    if stack.shape.first() != Some(&shapes.len()) {
         return Err(PyValueError::new_err("each partial needs a shape"));
     }
-    let source = |array: &Array<'_>| Source::real(array, shape);
-    let (weights, terms) =
-        (source(&cotangent)?, partials.iter().map(source).collect::<PyResult<Vec<_>>>()?);
-    let Results { arrays, targets } = Results::new(py, single, shapes.iter().map(Vec::as_slice))?;
+    let (shape, single) = (&cotangent.shape[..], stack.element.size() < 8);
+    let source = |array: &Array<'_>| array.view(false, shape).map(Source::Array);
+    let terms = stack.members().map(|partial| source(&partial)).collect::<PyResult<Vec<_>>>()?;
+    let weights = source(&cotangent)?;
+    let (arrays, targets) = allocate(py, single, shapes.iter().map(Vec::as_slice))?;
     let run = || {
         terms.iter().zip(&shapes).zip(outputs(&targets)).try_for_each(|((terms, own), output)| {
             catalogue::contract(
@@ -282,5 +307,5 @@ pub fn contract<'py>(
             )
         })
     };
-    interrupt::run(py, cotangent.len(), run)?.map(|()| arrays).map_err(raise)
+    interrupt::run(py, shape.iter().product(), run)?.map(|()| arrays).map_err(raise)
 }

@@ -3,6 +3,7 @@
 mod array;
 mod call;
 mod cuda;
+mod dlpack;
 mod generator;
 mod interrupt;
 mod memory;

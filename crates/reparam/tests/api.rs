@@ -191,3 +191,73 @@ fn distributions_take_their_keys_from_any_rng() {
     assert_eq!((row.len(), row.iter().sum()), (3, 9));
     assert!(distr::beta(0.0, 1.0).is_err() && distr::dirichlet(&[1.0, -1.0]).is_err());
 }
+
+#[test]
+fn counts_and_floats_are_never_read_by_each_others_bits() {
+    use reparam::catalogue::{Function, Input, Law, Output, Precision, Request, Sampler};
+
+    let (executor, shard) =
+        (reparam::Executor::current().unwrap(), &reparam::random::Shard::range(0, 1).unwrap());
+    let (mut y, precision) = ([7.0], Precision::Double);
+    let (float, count) = (Input::F64(&[20.0]), Input::Count(&[20]));
+    let mut draw = |name, parameters: &[Input]| {
+        let (request, key) =
+            (Request { precision, shard, parameters }, || unreachable!("it is refused"));
+        Sampler::named(name).unwrap().draw(executor, key, request, &mut [Output::F64(&mut y)])
+    };
+    let refusal = draw("binomial", &[float, Input::F64(&[0.5])]).unwrap_err();
+    assert_eq!(refusal.to_string(), "n must be given as counts");
+    assert_eq!(draw("poisson", &[count]), Err(Error::Type { argument: "lam", expected: "floats" }));
+    let exp = Function::named("exp").unwrap();
+    let refusal = exp.run(executor, precision, 1, &[count], &mut [Output::F64(&mut y)]);
+    assert!(matches!(refusal, Err(Error::Type { argument: "x", .. })));
+    let (law, outputs) =
+        (Law::named("negative_binomial2").unwrap(), &mut [const { Output::Skip }; 6]);
+    let refusal = law.run(executor, precision, 1, &[float, float, count], outputs);
+    assert!(matches!(refusal, Err(Error::Type { argument: "k", .. })));
+    assert_eq!(y, [7.0]);
+
+    let means = Generator::new(1).normal(&[3_i64, -4], 0.0).vec::<f64>(2);
+    assert_eq!(means.unwrap(), [3.0, -4.0]);
+}
+
+#[test]
+fn a_laws_methods_agree_with_each_other() -> Result<(), Error> {
+    let (means, counts) = ([0.5f32, 3.0, 40.0], [0_i64, 2, 55]);
+    let law = reparam::laws::NegativeBinomial2::new(&means, 2.5)?;
+    let [mut y, mut by_mean, mut by_size, mut mixed] = [[0.0; 3]; 4];
+    law.log_prob_with_grad(&counts, &mut y, [&mut by_mean, &mut by_size])?;
+    law.second_partial(&counts.map(|k| k as f64), [1, 0], &mut mixed)?;
+    for (k, &mean) in means.iter().enumerate() {
+        let (mean, count) = (f64::from(mean), counts[k] as f64);
+        assert!((y[k] - special::nbinom_logpmf(count, 2.5, 2.5 / (2.5 + mean))).abs() < 1e-13);
+        assert!((mixed[k] - (count - mean) / (2.5 + mean) / (2.5 + mean)).abs() < 1e-16);
+    }
+    let last = law.log_likelihood(&counts, &[0.0, 0.0, 2.0], 2)?;
+    assert_eq!((last.value, last.gradient), (2.0 * y[2], [2.0 * by_mean[2], 2.0 * by_size[2]]));
+    assert_eq!([last.hessian[0][1], last.hessian[1][0]], [2.0 * mixed[2]; 2]);
+    Ok(())
+}
+
+#[test]
+fn a_law_refuses_bad_input_and_writes_nothing() {
+    use reparam::laws::{Gamma, NegativeBinomial};
+
+    let refusal = Gamma::new(1.0, &[2.0, f64::NAN]).unwrap_err();
+    assert!(matches!(refusal, Error::Parameter { name: "rate", index: 1, .. }));
+    let refusal = NegativeBinomial::from_probs(1.0, 1.0).unwrap_err();
+    assert!(matches!(refusal, Error::Parameter { name: "probs", .. }));
+
+    let (law, mut y) = (Gamma::new(&[1.0, 2.0], 1.0).unwrap(), [7.0; 2]);
+    let short = law.log_prob(&[1.0; 3], &mut y).unwrap_err();
+    assert_eq!(short, Error::Length { argument: "x", len: 3, expected: 2 });
+    assert!(law.log_prob_with_grad(1.0, &mut y, [&mut [0.0; 2], &mut [0.0; 3]]).is_err());
+    assert!(law.second_partial(1.0, [0, 2], &mut y).is_err());
+    assert!(matches!(law.log_likelihood(1.0, &[1.0; 3], 0), Err(Error::Length { .. })));
+    assert!(matches!(law.log_likelihood(1.0, 1.0, 3), Err(Error::Parameter { name: "order", .. })));
+    assert_eq!(y, [7.0; 2]);
+
+    let (huge, rng) = (NegativeBinomial::from_logits(1.0, 50.0).unwrap(), Generator::new(1));
+    assert!(matches!(huge.sample(&rng).one::<i64>(), Err(Error::Parameter { name: "logits", .. })));
+    assert_eq!(rng, Generator::new(1));
+}

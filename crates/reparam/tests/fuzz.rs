@@ -138,13 +138,15 @@ proptest! {
         let law = Sampler::named(name).unwrap();
         let width = if law.draws_rows() { width } else { 1 };
         let count = if grad && !law.draws_counts() { 1 + law.parameters().len() } else { 1 };
-        let mut columns: Vec<_> =
+        let columns: Vec<_> =
             columns[..law.parameters().len()].iter().map(|all| spread(all, rows * width)).collect();
-        for (column, _) in columns.iter_mut().zip(law.parameters()).filter(|(_, rule)| rule.count) {
-            column.iter_mut().for_each(|n| *n = f64::from_bits(*n as i64 as u64));
-        }
         let run = |rng: &Generator, offset, rows, columns: &[Vec<f64>]| {
-            let (shard, parameters) = (&Shard::range(offset, rows)?.of_rows(width)?, &inputs(columns));
+            let counts: Vec<Vec<_>> = columns.iter().map(|all| all.iter().map(|&n| n as i64).collect()).collect();
+            let mut inputs = inputs(columns);
+            for (k, _) in law.parameters().iter().enumerate().filter(|(_, rule)| rule.count) {
+                inputs[k] = Input::Count(&counts[k]);
+            }
+            let (shard, parameters) = (&Shard::range(offset, rows)?.of_rows(width)?, &inputs);
             let request = Request { precision, shard, parameters };
             results(count, rows * width, |to| law.draw(executor, || rng.next_key(), request, to))
         };

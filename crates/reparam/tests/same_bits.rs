@@ -1,7 +1,10 @@
 //! Every entry of the catalogue gives the same bits on every instruction set and thread count, at
 //! any position, and in any floating-point mode.
 
-use reparam::catalogue::{Function, Input, Output, ParameterRule, Precision, Request, Sampler};
+use reparam::catalogue::{
+    Function, Input, Law, Layout, Output, ParameterRule, Precision, Reader, Request, Run, Sampler,
+    Total,
+};
 use reparam::random::{Key, Shard};
 use reparam::{Executor, Generator, InstructionSet};
 
@@ -46,6 +49,29 @@ fn inputs(columns: &[Vec<f64>], start: usize, len: usize) -> Vec<Input<'_>> {
     columns.iter().map(|column| Input::F64(&column[start..start + len])).collect()
 }
 
+fn most_arguments() -> u64 {
+    let laws = Law::all().map(|law| law.inputs().len());
+    Function::all().map(|f| f.arguments().len()).chain(laws).max().unwrap() as u64
+}
+
+/// An array in any layout. Unlike a slice of doubles, it may hold the bits of counts.
+struct View<'a>(&'a [f64], Layout);
+
+impl Reader for View<'_> {
+    fn is_constant(&self) -> bool {
+        self.0.len() == 1
+    }
+
+    fn read(&self, start: usize, values: &mut [f64]) {
+        let offsets = self.1.runs(start, values.len()).flat_map(Run::offsets);
+        values.iter_mut().zip(offsets).for_each(|(value, at)| *value = self.0[at as usize]);
+    }
+
+    fn layout(&self) -> Option<&Layout> {
+        Some(&self.1)
+    }
+}
+
 fn evaluate(
     f: &Function,
     executor: Executor,
@@ -65,7 +91,7 @@ fn evaluate(
 #[test]
 fn functions_agree_everywhere() {
     const LEN: usize = 5003;
-    let columns: Vec<_> = (0..3).map(|seed| assorted(seed, LEN)).collect();
+    let columns: Vec<_> = (0..most_arguments()).map(|seed| assorted(seed, LEN)).collect();
     let functions = Function::all().chain(Function::all().filter_map(Function::complex));
     for (f, precision) in functions.flat_map(|f| PRECISIONS.map(|precision| (f, precision))) {
         let columns = &columns[..f.arguments().len()];
@@ -85,24 +111,35 @@ fn functions_agree_everywhere() {
     }
 }
 
+fn digest(words: &[u64]) -> u64 {
+    words.iter().fold(0, |hash, x| (hash.rotate_left(5) ^ x).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+}
+
 /// Machines agree with each other if each agrees with the pinned digests. After a change to an
 /// algorithm, run this test with `REPARAM_PIN=1`.
 #[test]
-fn functions_have_the_pinned_bits() {
+fn functions_and_laws_have_the_pinned_bits() {
     const LEN: usize = 20_000;
-    let columns: Vec<_> = (0..3).map(|seed| assorted(seed, LEN)).collect();
+    let columns: Vec<_> = (0..most_arguments()).map(|seed| assorted(seed, LEN)).collect();
     let line = |f: &Function| {
         let inputs = inputs(&columns[..f.arguments().len()], 0, LEN);
         let [double, single] = PRECISIONS.map(|precision| {
-            let results = evaluate(f, Executor::current().unwrap(), precision, &inputs, LEN);
-            let mix =
-                |hash: u64, x: &u64| (hash.rotate_left(5) ^ x).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            results.iter().fold(0, mix)
+            digest(&evaluate(f, Executor::current().unwrap(), precision, &inputs, LEN))
         });
         format!("{double:016x} {single:016x} {} {}\n", f.group(), f.name())
     };
     let functions = Function::all().chain(Function::all().filter_map(Function::complex));
-    let found: String = functions.map(line).collect();
+    let law_line = |law: &Law| {
+        let inputs = inputs(&columns[..law.inputs().len()], 0, LEN);
+        let [double, single] = PRECISIONS.map(|precision| {
+            digest(
+                &law_outputs(law, Executor::current().unwrap(), precision, &inputs, (LEN, !0))
+                    .concat(),
+            )
+        });
+        format!("{double:016x} {single:016x} law {}\n", law.name())
+    };
+    let found: String = functions.map(line).chain(Law::all().map(law_line)).collect();
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/function_bits.txt");
     if std::env::var_os("REPARAM_PIN").is_some() {
         std::fs::write(path, &found).unwrap();
@@ -148,6 +185,145 @@ fn threads_do_not_change_a_function() {
     }
 }
 
+/// Each output of a law that has a bit in `wanted`.
+fn law_outputs(
+    law: &Law,
+    executor: Executor,
+    precision: Precision,
+    inputs: &[Input],
+    (len, wanted): (usize, u32),
+) -> Vec<Vec<u64>> {
+    let mut results = vec![vec![0.0; len]; law.outputs()];
+    let output =
+        |(k, column)| if wanted >> k & 1 == 1 { Output::F64(column) } else { Output::Skip };
+    let mut outputs: Vec<_> =
+        results.iter_mut().map(Vec::as_mut_slice).enumerate().map(output).collect();
+    law.run(executor, precision, len, inputs, &mut outputs).unwrap();
+    results.iter().map(|column| bits(column)).collect()
+}
+
+fn laws() -> impl Iterator<Item = (&'static Law, Precision)> {
+    Law::all().flat_map(|law| PRECISIONS.map(|precision| (law, precision)))
+}
+
+#[test]
+fn laws_agree_everywhere_whichever_outputs_are_wanted() {
+    const LEN: usize = 35_003;
+    let columns: Vec<_> = (0..most_arguments()).map(|seed| assorted(seed, LEN)).collect();
+    for (law, precision) in laws() {
+        let columns = &columns[..law.inputs().len()];
+        let run = |executor, start, len, wanted| {
+            law_outputs(law, executor, precision, &inputs(columns, start, len), (len, wanted))
+        };
+        let whole = run(scalar(), 0, LEN, !0);
+        assert!(
+            whole[0].iter().filter(|&&bits| f64::from_bits(bits).is_finite()).count() > LEN / 20
+        );
+        let singles = (0..3000).map(|start| (scalar(), start, 1, !0));
+        let masks = (0..law.outputs()).map(|k| (Executor::current().unwrap(), 7, 2049, 1 << k));
+        let parts =
+            vectors().flat_map(|executor| [(executor, 0, LEN, !0), (executor, 200, 17, !0)]);
+        for (executor, start, len, wanted) in singles.chain(masks).chain(parts) {
+            let found = run(executor, start, len, wanted);
+            for k in (0..law.outputs()).filter(|k| wanted >> k & 1 == 1) {
+                let context =
+                    format!("{} {precision:?} {k} on {executor:?} from {start}", law.name());
+                assert!(found[k] == whole[k][start..start + len], "{context}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_broadcast_parameter_changes_no_bit_of_a_law_or_its_sums() {
+    const SHAPE: [usize; 2] = [130, 301];
+    const LEN: usize = SHAPE[0] * SHAPE[1];
+    let positive: Vec<f64> = Generator::new(1).beta(0.3, 2.0).vec(LEN).unwrap();
+    let counts: Vec<_> = positive.iter().rev().map(|u| (40.0 * u).floor() + 1.0).collect();
+    let owns: [&[usize]; 4] = [&[301], &[130, 1], &[], &SHAPE];
+    for ((law, precision), first) in laws().flat_map(|law| (0..4).map(move |first| (law, first))) {
+        let last = law.inputs().len() - 1;
+        let view = |k: usize| {
+            let own = if k == last { &SHAPE } else { owns[(first + k) % 4] };
+            let values = if k == last { &counts } else { &positive };
+            View(&values[..own.iter().product()], Layout::in_c_order(own, &SHAPE).unwrap())
+        };
+        let views: Vec<_> = (0..=last).map(view).collect();
+        let spread = |view: &View| (0..LEN).map(|at| view.0[view.1.offset(at) as usize]).collect();
+        let (full, broadcast): (Vec<Vec<f64>>, Vec<_>) =
+            views.iter().map(|view| (spread(view), Input::Reader(view))).unzip();
+        let sums = |executor, inputs: &[Input]| {
+            let mut totals: Vec<_> =
+                (0..law.outputs()).map(|k| Total::new(owns[k % 3], &SHAPE)).collect();
+            law.sum(executor, precision, LEN, (inputs, Input::F64(&positive)), &mut totals)
+                .unwrap();
+            let mut sums = [0.0; 3000];
+            let mut output = Output::F64(&mut sums);
+            totals.into_iter().flatten().for_each(|total| total.write(&mut output));
+            bits(&sums)
+        };
+        let full = inputs(&full, 0, LEN);
+        let expected =
+            (law_outputs(law, scalar(), precision, &full, (LEN, !0)), sums(scalar(), &full));
+        for executor in vectors().chain([scalar()]) {
+            let found = law_outputs(law, executor, precision, &broadcast, (LEN, !0));
+            assert!(
+                (found, sums(executor, &broadcast)) == expected,
+                "{} on {executor:?}",
+                law.name()
+            );
+        }
+    }
+}
+
+/// Without its check, a sampler draws what it would have, and marks the rest.
+#[test]
+fn bad_parameters_are_marked_and_change_no_other_draw() {
+    for sampler in samplers().filter(|sampler| !sampler.parameters().is_empty()) {
+        let (rows, width) = if sampler.draws_rows() { (20_001, 4) } else { (70_001, 1) };
+        let shard = &Shard::range(77, rows).unwrap().of_rows(width).unwrap();
+        let mut columns = match sampler.parameters().len() {
+            _ if !sampler.draws_rows() => parameters(sampler, rows),
+            count => [f64::from_bits(50), 0.2][2 - count..]
+                .iter()
+                .map(|&x| vec![x; shard.len()])
+                .collect(),
+        };
+        let count = if sampler.draws_counts() { 1 } else { 1 + columns.len() };
+        let run = |columns: &[Vec<f64>]| {
+            let views = views(columns, 0, shard.len());
+            let request =
+                Request { precision: Precision::Double, shard, parameters: &readers(&views) };
+            let mut results = vec![0.0; count * shard.len()];
+            let mut outputs: Vec<_> = results.chunks_mut(shard.len()).map(Output::F64).collect();
+            sampler.draw_or_mark(Executor::current().unwrap(), KEY, request, &mut outputs).unwrap();
+            bits(&results)
+        };
+        let mut expected = run(&columns);
+        assert!(!expected[..shard.len()].contains(&u64::MAX), "{}", sampler.name());
+        for row in (0..rows).filter(|row| row % 3 == 0 || row * width >= 1 << 16) {
+            let number = row % columns.len();
+            columns[number][row * width + row % width] = -f64::NAN;
+            expected
+                .chunks_mut(shard.len())
+                .for_each(|all| all[row * width..][..width].fill(u64::MAX));
+        }
+        assert!(run(&columns) == expected, "{}", sampler.name());
+    }
+}
+
+fn samplers() -> impl Iterator<Item = &'static Sampler> {
+    Sampler::all().chain(Law::all().map(Law::sampler))
+}
+
+fn views(columns: &[Vec<f64>], start: usize, len: usize) -> Vec<View<'_>> {
+    columns.iter().map(|column| View(&column[start..start + len], Layout::linear(0, 1))).collect()
+}
+
+fn readers<'a>(views: &'a [View<'_>]) -> Vec<Input<'a>> {
+    views.iter().map(|view| Input::Reader(view)).collect()
+}
+
 fn draw(
     sampler: &Sampler,
     executor: Executor,
@@ -175,11 +351,9 @@ fn parameters(sampler: &Sampler, len: usize) -> Vec<Vec<f64>> {
     let pool: Vec<_> = (0..).zip(sampler.parameters()).map(column).collect();
     let shard = Shard::range(0, 1).unwrap();
     let accepted = |&row: &usize| {
-        let request = Request {
-            precision: Precision::Double,
-            shard: &shard,
-            parameters: &inputs(&pool, row, 1),
-        };
+        let views = views(&pool, row, 1);
+        let request =
+            Request { precision: Precision::Double, shard: &shard, parameters: &readers(&views) };
         draw(sampler, scalar(), request, 1).is_some()
     };
     let rows: Vec<_> = (0..4000).filter(accepted).collect();
@@ -193,15 +367,15 @@ fn samplers_agree_everywhere() {
     const LEN: usize = 40_001;
     // The indices cross 2^32, where the counter's high word changes.
     const FIRST: u64 = (1 << 32) - 3001;
-    for (sampler, precision) in Sampler::all()
+    for (sampler, precision) in samplers()
         .filter(|sampler| !sampler.draws_rows())
         .flat_map(|s| PRECISIONS.map(|precision| (s, precision)))
     {
         let columns = parameters(sampler, LEN);
         let run = |executor, start: usize, len, outputs| {
             let shard = Shard::range(FIRST + start as u64, len).unwrap();
-            let request =
-                Request { precision, shard: &shard, parameters: &inputs(&columns, start, len) };
+            let views = views(&columns, start, len);
+            let request = Request { precision, shard: &shard, parameters: &readers(&views) };
             draw(sampler, executor, request, outputs).unwrap()
         };
         let outputs = if sampler.draws_counts() { 1 } else { 1 + columns.len() };

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
+from .._law_info import LAWS
 from .._sampler_info import SAMPLERS
 from . import CudaError, _bench, _check, devices
 
@@ -16,7 +17,7 @@ def _parser() -> ArgumentParser:
         ("bench", "time beside PyTorch, JAX, CuPy and a copy", 2**25, "elements"),
     ]:
         command = commands.add_parser(name, help=about, description=about)
-        command.add_argument("names", nargs="*", help="functions and samplers (default: all)")
+        command.add_argument("names", nargs="*", help="functions, samplers and laws (default: all)")
         command.add_argument("--size", type=int, default=size, help=f"{unit} (default: {size})")
         command.add_argument("--device", type=int, default=0, help="the GPU's number (default: 0)")
     return parser
@@ -26,8 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Returns 0 for success, 1 if a result differs, and 2 if the GPU cannot be used."""
     parser = _parser()
     options = parser.parse_args(arguments)
-    if unknown := set(options.names) - _check.FUNCTIONS.keys() - SAMPLERS.keys():
-        parser.error(f"no function or sampler is named {', '.join(sorted(unknown))}")
+    if unknown := set(options.names) - _check.FUNCTIONS.keys() - SAMPLERS.keys() - LAWS.keys():
+        parser.error(f"no function, sampler or law is named {', '.join(sorted(unknown))}")
     if options.size < 1:
         parser.error("--size must be positive")
     try:

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core, cuda, random, special
+from .._law_info import LAWS
 from .._sampler_info import SAMPLERS
+from . import _laws
 from ._array import DeviceArray
 from ._functions import COMPLEX
 
@@ -53,7 +55,7 @@ def sampler_parameters(name: str) -> tuple[list[Array], list[Array]]:
         )
     choices = np.array(list(product(*(range(len(pool)) for pool in pools))), int)
     columns = [pool[choice] for pool, choice in zip(pools, choices.T)]
-    draw = getattr(random.default_rng(0), name)
+    draw = partial(_draw, random.default_rng(0), name)
     valid = np.array([_refusal(draw, row) is None for row in zip(*columns)], bool)
     return [column[valid] for column in columns], [column[~valid] for column in columns]
 
@@ -99,15 +101,14 @@ def check_sampler(name: str, count: int, device: int = 0) -> Iterator[str]:
     upload = partial(DeviceArray.from_numpy, device=device)
     columns = [column[np.arange(size) % len(column)] for column in valid]
     on_device = list(map(upload, columns))
-    on_gpu = getattr(cuda.default_rng(1, device=device), name)
-    on_cpu = getattr(random.default_rng(1), name)
+    on_gpu = partial(_draw, cuda.default_rng(1, device=device), name)
+    on_cpu = partial(_draw, random.default_rng(1), name)
     forms = [{"dtype": dtype, "grad": grad} for dtype, grad in product(DTYPES, (False, True))]
     for form in [{}] if sampler.discrete else forms:
         # The elements straddle index 2^32.
         options = {"size": size, "offset": 2**32 - size // 2, **form}
         got, wanted = on_gpu(*on_device, **options), on_cpu(*columns, **options)
-        for number, pair in enumerate(zip(got, wanted) if form.get("grad") else [(got, wanted)]):
-            x, y = (getattr(result, "slopes", result) for result in pair)
+        for number, (x, y) in enumerate(zip(got, wanted) if form.get("grad") else [(got, wanted)]):
             yield from differences(f"{form}, result {number}", x, y, columns)
     if invalid:
         on_device = list(map(upload, invalid))
@@ -117,6 +118,24 @@ def check_sampler(name: str, count: int, device: int = 0) -> Iterator[str]:
         got, wanted = _refusal(on_gpu, on_device), _refusal(on_cpu, invalid)
         if got != wanted:
             yield f"bad parameters give {got!r}, and on the CPU {wanted!r}"
+
+
+def check_law(name: str, count: int, device: int = 0) -> Iterator[str]:
+    """All its outputs at once, then the value and the last partial of the first order alone."""
+    info = LAWS[name]
+    for dtype, wanted in product(DTYPES, (info.mask(info.bits), 1 | info.firsts[-1])):
+        columns = function_arguments(len(info.native.inputs), dtype, count)
+        # Half the values become counts.
+        columns[-1][::2] = np.floor(abs(columns[-1][::2]))
+        on_cpu = info.native.call(wanted, columns, dtype is np.float32, False)
+        on_gpu = [DeviceArray(len(columns[0]), dtype, device) for _ in on_cpu]
+        _laws.fill(name, wanted, [DeviceArray.from_numpy(x, device) for x in columns], on_gpu)
+        for index, got, expected in zip(info.indices(wanted), on_gpu, on_cpu):
+            yield from differences(f"{columns[0].dtype}, partial {index}", got, expected, columns)
+
+
+def _draw(rng: Any, name: str, *parameters: Any, size: Any = None, **options: Any) -> Any:
+    return rng._draw(name, parameters, size, **options)
 
 
 def _refusal(draw: Any, parameters: Sequence[Any]) -> str | None:
@@ -131,12 +150,13 @@ def run(names: Sequence[str], count: int, device: int) -> bool:
     """Prints a line for each entry, and returns whether all agree."""
     entries = [("function", name, check_function) for name in FUNCTIONS]
     entries += [("sampler", name, check_sampler) for name in SAMPLERS]
+    entries += [("law", name, check_law) for name in LAWS]
     entries = [entry for entry in entries if not names or entry[1] in names]
     failures = 0
     for kind, name, check in entries:
         faults = list(check(name, count, device))
         failures += bool(faults)
         verdict = "DIFFERS" if faults else "same bits"
-        print(f"{kind:9}{name:26}{verdict}", *faults, sep="\n    ", flush=True)
+        print(f"{kind:9}{name:30}{verdict}", *faults, sep="\n    ", flush=True)
     print(f"{len(entries) - failures} of {len(entries)} have the CPU's bits")
     return not failures

@@ -136,7 +136,7 @@ class NegativeBinomial(_Tails, _generated.NegativeBinomial):
 
 
 class NegativeBinomial2(_Tails, _generated.NegativeBinomial2):
-    """``NegativeBinomial2(mean, concentration)``, of variance ``mean + mean**2 / concentration``."""
+    """``NegativeBinomial2(mean, concentration)``."""
 
     def _adopt(self, parameters: dict[str, Any]) -> dict[str, Any]:
         mean, concentration = _floats(*parameters.values())

@@ -10,15 +10,19 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
+from torch.utils.dlpack import to_dlpack
 
 from .. import _core, _higher_orders
 from .._compositions import Formulas
 from .._law_info import LAWS, Index, LawInfo, raised
 from . import _operators
 from ._functions import FUNCTIONS, is_differentiated
-from ._operators import as_array
 
 formulas = Formulas(torch, FUNCTIONS)
+
+#: What the quick route raises for a tensor that has no memory of its own, or that it cannot use.
+#: The operator's route then does the work, or raises PyTorch's own error.
+REFUSALS = (BufferError, RuntimeError, TypeError, ValueError)
 
 
 def _is_transformed() -> bool:
@@ -27,12 +31,9 @@ def _is_transformed() -> bool:
 
 def is_plain(tensors: Sequence[Tensor]) -> bool:
     """Whether the tensors are on the CPU, and nothing but eager reverse mode follows them."""
-    return (
-        not torch.compiler.is_compiling()
-        and not _is_transformed()
-        and not torch._C._is_tracing()
-        and _operators.is_on_host(tensors)
-    )
+    return not (
+        torch.compiler.is_compiling() or _is_transformed() or torch._C._is_tracing()
+    ) and _operators.is_on_host(tensors)
 
 
 def _partials(
@@ -134,9 +135,12 @@ torch.library.register_autograd(
 
 def _first_order(info: LawInfo, inputs: Sequence[Tensor]) -> int:
     """The value, and the kernels' partials in the inputs that reverse mode follows."""
-    if not torch.is_grad_enabled():
-        return 1
-    return 1 + sum([info.bits.get((k,), 0) for k, x in enumerate(inputs) if x.requires_grad])
+    wanted = 1
+    if torch.is_grad_enabled():
+        for bit, x in zip(info.firsts, inputs):
+            if x.requires_grad:
+                wanted |= bit
+    return wanted
 
 
 @torch.compiler.allow_in_graph  # type: ignore[untyped-decorator]
@@ -153,37 +157,44 @@ def log_prob(name: str, dtype: torch.dtype, *inputs: Tensor) -> Tensor:
 
 
 class _Eager(torch.autograd.Function):
+    """Takes the name and the results of a call that has been made, then its inputs."""
+
     @staticmethod
-    def forward(ctx: Any, *arguments: Any) -> Tensor:  # type: ignore[override]
-        (name, dtype, results), *inputs = arguments
-        value, *partials = map(torch.from_numpy, results)
-        ctx.call, ctx.count = (name, dtype), len(inputs)
-        ctx.save_for_backward(*inputs, *partials)
-        return value
+    def forward(ctx: Any, *arguments: Any) -> Tensor:
+        ctx.name, value, partials = arguments[0]
+        ctx.save_for_backward(torch.from_numpy(partials), *arguments[1:])
+        return torch.from_numpy(value)
 
     @staticmethod
     def backward(ctx: Any, *grads: Any) -> Any:
-        saved, wanted = ctx.saved_tensors, ctx.needs_input_grad[1:]
-        inputs, partials = saved[: ctx.count], saved[ctx.count :]
-        shapes = [x.shape for x, needed in zip(inputs, wanted) if needed]
+        (partials, *inputs), wanted = ctx.saved_tensors, ctx.needs_input_grad[1:]
         # The saved partials are constants, which would give an outer derivative of 0.
-        if torch.is_grad_enabled() or len(shapes) != len(partials) or not is_plain(grads + saved):
-            return None, *_pull(ctx.call, inputs, {}, {(): grads[0]}, wanted)
-        cotangent, *arrays = map(as_array, grads + partials)
-        sums = iter(_core.contract(cotangent, arrays, shapes, ctx.call[1] is torch.float32))
-        return None, *[torch.from_numpy(next(sums)) if needed else None for needed in wanted]
+        if not torch.is_grad_enabled() and is_plain(grads):
+            shapes = [x.shape for x, needed in zip(inputs, wanted) if needed]
+            try:
+                sums = _core.contract(to_dlpack(grads[0]), to_dlpack(partials), shapes)
+            except REFUSALS:
+                pass
+            else:
+                return None, *[torch.from_numpy(sums.pop(0)) if k else None for k in wanted]
+        return None, *_pull((ctx.name, partials.dtype), inputs, {}, {(): grads[0]}, wanted)
 
 
 def plain_log_prob(
-    name: str, dtype: torch.dtype, inputs: Sequence[Tensor], validate: bool
-) -> Tensor:
+    name: str, single: bool, inputs: Sequence[Tensor], validate: bool
+) -> Tensor | None:
     """The route for tensors that are `is_plain`.
 
-    It raises ``ValueError`` if they do not broadcast, or if asked, for a value outside the support.
+    It is ``None`` if they do not broadcast or, when asked, if a value is outside the support.
     """
     info = LAWS[name]
-    arrays, wanted = list(map(as_array, inputs)), _first_order(info, inputs)
-    results = info.native.call(wanted, arrays, dtype is torch.float32, validate)
-    if is_differentiated(inputs):
-        return _Eager.apply((name, dtype, results), *inputs)
-    return torch.from_numpy(results[0])
+    wanted = _first_order(info, inputs)
+    try:
+        value, partials = info.native.forward(
+            wanted, list(map(to_dlpack, inputs)), single, validate
+        )
+    except REFUSALS:
+        return None
+    if wanted > 1 or is_differentiated(inputs):
+        return _Eager.apply((name, value, partials), *inputs)
+    return torch.from_numpy(value)

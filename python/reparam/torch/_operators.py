@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.utils.dlpack import to_dlpack
 
 from .. import random, special
 from .._derivatives import PREDICATES
@@ -34,15 +35,10 @@ def _view(tensor: Tensor) -> Any:
     return tensor.numpy(force=True)
 
 
-def as_array(tensor: Tensor) -> Any:
-    """A CPU tensor as the extension reads it, which is with no copy unless it is ``bfloat16``."""
-    return (tensor.float() if tensor.dtype is torch.bfloat16 else tensor).numpy(force=True)
-
-
 def is_on_host(tensors: Sequence[Tensor]) -> bool:
     """Whether they are ordinary CPU tensors that nothing traces, which need no dispatcher."""
     for x in tensors:
-        if type(x) not in _ORDINARY or not x.is_cpu or not torch._C._has_storage(x):
+        if type(x) not in _ORDINARY or not x.is_cpu or x.is_neg():
             return False
     return not torch._C._len_torch_dispatch_stack()
 
@@ -83,7 +79,7 @@ def _empty_outputs(
 def _law(name: str, wanted: int, dtype: torch.dtype, inputs: Sequence[Tensor]) -> list[Tensor]:
     """The outputs of a law that have a bit in `wanted`."""
     if inputs[0].is_cpu:
-        arrays = list(map(as_array, torch.broadcast_tensors(*inputs)))
+        arrays = list(map(to_dlpack, torch.broadcast_tensors(*inputs)))
         results = LAWS[name].native.call(wanted, arrays, dtype is torch.float32, False)
         return list(map(torch.from_numpy, results))
     outputs = _empty_outputs(name, wanted, dtype, inputs)

@@ -300,7 +300,7 @@ fn sums_are_accurate_and_equal_everywhere() {
     let weights = Broadcast::new(&[300, 1], &shape, |at| (at % 7) as f64 - 2.0);
     let (inputs, len) = (&[Input::Reader(&x)], x.values.len());
     let terms =
-        Terms { program: &program, inputs, narrow: false, weights: Input::Reader(&weights) };
+        Terms { program: Some(&program), inputs, narrow: false, weights: Input::Reader(&weights) };
     for axes in 0..8 {
         let own = [0, 1, 2].map(|axis| if axes >> axis & 1 == 1 { 1 } else { shape[axis] });
         let numbers = Layout::in_c_order(&own, &shape).unwrap();

@@ -13,18 +13,18 @@ macro_rules! for_each_law {
         $callback! {
             /// The gamma law, of mean `concentration / rate`.
             ///
-            /// With `a` for the concentration, the error of the log-density is in ULP of at least 1 and
-            /// of at least `|ln(rate / sqrt(a))|`; below `a = 1`, of `|ln(a / x)|` instead. That of its
-            /// partial in `a` is in ULP of at least `ln(a) - digamma(a)`.
+            /// With `a` for the concentration, the error of the log-density is in ULP of at least 1
+            /// and of at least `|ln(rate / sqrt(a))|`; below `a = 1`, of `|ln(a / x)|` instead. That
+            /// of its partial in `a` is in ULP of at least `ln(a) - digamma(a)`.
             Gamma(x: NonNegative) -> Continuous {
                 new = gamma(concentration: Positive, rate: Positive) in gamma, [16.0, 16.0, 8.0];
             }
 
             /// The successes before failure number `total_count`, which need not be whole.
             ///
-            /// With `r` for `total_count` and `p` for the chance of success, the error of the partial
-            /// in `r` is in ULP of at least `digamma(r + k) - digamma(r)`. A logit's chance is rounded,
-            /// so the unit of the log-mass is then at least `|k - (r + k) p|`, and that of its partial
+            /// With `r` for `total_count` and `p` for the chance of success, the error of the
+            /// partial in `r` is in ULP of at least `ln(1 + k / r)`. A logit's chance is rounded, so
+            /// the unit of the log-mass is then at least `|k - (r + k) p|`, and that of its partial
             /// in the logit at least `r p`.
             NegativeBinomial(k: Whole) -> Discrete {
                 from_probs = negative_binomial_probs(
@@ -39,10 +39,10 @@ macro_rules! for_each_law {
 
             /// The negative binomial law of variance `mean + mean^2 / concentration`.
             ///
-            /// An infinite concentration gives Poisson's law. With `r` for the concentration, the error
-            /// of a partial in `r` alone is in ULP of at least the same partial of
-            /// `lgamma(r + k) - lgamma(r)` less Stirling's leading terms, taken from `r + 1` on. That
-            /// of the second partial in the mean is in ULP of at least `r / (r + mean)^2`.
+            /// An infinite concentration gives Poisson's law. With `r` for the concentration, the
+            /// error of the partial in `r` is in ULP of at least `(k - 1) / (r (r + k))`, and that
+            /// of its second partial of at least that over `r`. That of the second partial in the
+            /// mean is in ULP of at least `r / (r + mean)^2`.
             NegativeBinomial2(k: Whole) -> Discrete {
                 new = negative_binomial2(
                     mean: NonNegative / "between 0 and 9.223372006484771e18",

@@ -57,14 +57,14 @@ impl<L: Lanes> Digamma<L> {
     }
 }
 
-/// The rise of `trigamma(z) - 1 / z` between two arguments that are `distance` apart.
+/// The rise of `trigamma(z) - 1 / z`, in the same way.
 #[inline(always)]
-pub fn trigamma_rise<L: Lanes>(from: Real<L>, to: Real<L>, distance: Real<L>) -> Real<L> {
+pub fn trigamma_rise<L: Lanes>(from: Real<L>, to: Real<L>, steps: Real<L>) -> Real<L> {
     let (near, far) = (1.0 / (from + 0.5), 1.0 / (to + 0.5));
-    let [chord] = chords([from], to, &TRIGAMMA_LESS_INVERSE_DOUBLE);
-    // The function is `w` times `w P(w)`. The distance comes first, or the chord would underflow.
-    let at_far = far * polynomial(far, &TRIGAMMA_LESS_INVERSE_DOUBLE);
-    (distance * chord).mul_add(near, -(distance * far * near * at_far))
+    let [first, later @ ..] = &TRIGAMMA_LESS_INVERSE_DOUBLE;
+    let tails =
+        far * far * far * polynomial(far, later) - near * near * near * polynomial(near, later);
+    (steps * far * near * (near + far)).mul_add(-first, tails)
 }
 
 /// The chord of [`stirling_remainder`] between two arguments, which may be equal.

@@ -10,7 +10,7 @@
 //! where `c` is `a / x` below `a = 1` and `rate` from there on. The partial in `a` is
 //! `ln(z / A) + (ln A - digamma(a))`.
 
-use super::{NEAR, careful_logs, is_ordinary, or_constant};
+use super::{COARSE, careful_logs, is_moderate, is_ordinary, or_constant, over_square};
 use crate::density::leading::settled;
 use crate::density::stirling::{digamma_less_log, remainder};
 use crate::elementary::{Exp, Log, call_wide_log, log_normal, log_parts};
@@ -44,6 +44,13 @@ fn shape_partial<L: Lanes>(a: Real<L>, p: impl Precision) -> Real<L> {
 }
 stage!(ShapePartial<P> = shape_partial(a) -> 1);
 
+/// `a - z` and `a - 1 - z`, each rounded once.
+#[inline(always)]
+fn leads<L: Lanes>(a: Real<L>, rate: Real<L>, x: Real<L>) -> [Real<L>; 2] {
+    let lead = (-rate).mul_add(x, a);
+    [lead, a.lt(COARSE).select((-rate).mul_add(x, a - 1.0), lead - 1.0)]
+}
+
 #[inline(always)]
 #[allow(clippy::too_many_arguments)]
 fn density<L: Lanes>(
@@ -63,11 +70,12 @@ fn density<L: Lanes>(
     let linear = ln.near.select(-ln.lead, power.mul_add(ln.lead, -excess));
     let height = log_normal(a.lt(1.0).select(a * per_x, rate) * root, p) - remainder;
     let value = power.mul_add(ln.rest, linear) + height;
+    let [lead, less] = leads(a, rate, x);
     [
         (is_ordinary(a) & is_ordinary(rate) & is_ordinary(x)).select(value, NAN),
         ln.lead + ln.rest + gap,
-        (-rate).mul_add(x, a) / rate,
-        (-rate).mul_add(x, a - 1.0) * per_x,
+        lead / rate,
+        less * per_x,
     ]
 }
 stage!(Density<P> = density(a, rate, x, inverse, root, remainder, gap) -> 4);
@@ -87,16 +95,21 @@ fn rare<L: Lanes>(a: Real<L>, rate: Real<L>, x: Real<L>) -> [Real<L>; 4] {
     // In quarters, the excess overflows only if the result does.
     let quarter = (rate.at_least(x) * 0.25).mul_add(rate.at_most(x), shifted * -0.25);
     let (t, ratio) = (quarter / shifted * 4.0, log_rate + log_x - call_wide_log(shifted));
-    let ([ln, rest], near) = (careful_logs(t, ratio.value()), t.abs().lt(NEAR));
+    let [ln, bent] = careful_logs(t, ratio.value());
     let far = (settled(ratio) * (power * 0.25) - quarter).scaled(4.0);
-    let spread = near.choose(Wide::of(power.mul_add(rest, -t)), far);
+    let spread = is_moderate(t).choose(Wide::of(power.mul_add(bent, -t)), far);
     let height = a.lt(1.0).choose(call_wide_log(a) - log_x, log_rate) + call_wide_log(root);
     let value = quarter.lt(INFINITY).select(settled(spread + height - remainder).high, -INFINITY);
+    // A difference that would be subnormal is scaled up.
+    let (least, most) = (rate.at_most(x), rate.at_least(x));
+    let scale = (a + rate * x).lt(pow2(-800)).select(pow2(400), 1.0);
+    let (by_rate, by_x) =
+        (leads(a * scale, least * scale, most)[0] / rate, leads(a, rate, x)[1] / x);
     let inside = [
         value,
         ln + ShapePartial(Double).call([a])[0],
-        near.select((-rate).mul_add(x, a) / rate, a / rate - x),
-        near.select((-rate).mul_add(x, a - 1.0) / x, (a - 1.0) / x - rate),
+        by_rate.is_finite().select(by_rate / scale, a / rate - x),
+        (by_x.is_finite() & !a.eq(1.0)).select(by_x, (a - 1.0) / x - rate),
     ];
     let [value, by_x] =
         a.eq(1.0).choose([log_rate.high, -rate], [INFINITY, -INFINITY].map(Real::splat));
@@ -122,7 +135,7 @@ fn hessian<L: Lanes>(a: Real<L>, rate: Real<L>, x: Real<L>) -> [Real<L>; 6] {
     let ([trigamma], size) = (Trigamma(Double).call([a]), x.abs());
     let twice_in_x = a.eq(1.0).select(0.0, (1.0 - a) / size / size);
     let partials =
-        [-trigamma, 1.0 / rate, 1.0 / size, -a / rate / rate, Real::splat(-1.0), twice_in_x];
+        [-trigamma, 1.0 / rate, 1.0 / size, -over_square(a, rate), Real::splat(-1.0), twice_in_x];
     or_constant(domain(a, rate, x), partials, 0.0)
 }
 stage!(pub Hessian = hessian(a, rate, x) -> 6; cold);

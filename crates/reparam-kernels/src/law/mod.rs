@@ -30,15 +30,28 @@ fn is_ordinary<L: Lanes>(x: Real<L>) -> Mask<L> {
     x.within(1.0 / ORDINARY, ORDINARY)
 }
 
-/// `ln(1 + t)` and `ln(1 + t) - t`, given that logarithm, which is only used far from `t = 0`.
+/// Where `t` says all that there is to know of `1 + t`.
 #[inline(always)]
-fn careful_logs<L: Lanes>(t: Real<L>, ln: Real<L>) -> [Real<L>; 2] {
-    let LogParts { rest, .. } = log_parts(t + 1.0, t, Double);
-    t.abs().lt(NEAR).choose([t + rest, rest], [ln, ln - t])
+fn is_moderate<L: Lanes>(t: Real<L>) -> Mask<L> {
+    t.gt(-0.6) & t.lt(1024.0)
 }
 
-/// Within this of 1, a logarithm needs no power of two.
-const NEAR: f64 = 0.29;
+/// `ln(1 + t)` and `ln(1 + t) - t`, given that logarithm, which is not used for a moderate `t`.
+#[inline(always)]
+fn careful_logs<L: Lanes>(t: Real<L>, ln: Real<L>) -> [Real<L>; 2] {
+    let LogParts { lead, rest, .. } = log_parts(t + 1.0, t, Double);
+    is_moderate(t).choose([lead + rest, (lead - t) + rest], [ln, ln - t])
+}
+
+/// `x / d^2`, which overflows or underflows only if the result does.
+#[inline(always)]
+fn over_square<L: Lanes>(x: Real<L>, d: Real<L>) -> Real<L> {
+    let once = x / d;
+    (once.abs().lt(f64::MIN_POSITIVE) & !x.eq(0.0)).select(x / (d * d), once / d)
+}
+
+/// From here on a double may not hold a number less 1.
+const COARSE: f64 = pow2(52);
 
 /// The outputs where they are `live`. Elsewhere the first is `first` and the others 0, unless the
 /// inputs are not `valid`.

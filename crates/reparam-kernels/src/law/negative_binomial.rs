@@ -15,7 +15,7 @@
 
 use core::f64::consts::TAU;
 
-use super::{ORDINARY, careful_logs, is_ordinary, or_constant};
+use super::{COARSE, ORDINARY, careful_logs, is_ordinary, or_constant, over_square};
 use crate::density::is_count;
 use crate::density::leading::settled;
 use crate::density::stirling::{Digamma, remainder, stirling_remainder, trigamma_rise};
@@ -103,9 +103,9 @@ stage!(Partial<P> = partial(r, k, first, numerator, w, tail, per_r) -> 1);
 /// `ln(a + b)`, where the sum may overflow.
 #[inline(always)]
 fn log_of_sum<L: Lanes>(a: Real<L>, b: Real<L>) -> Wide<L> {
-    let fits = (a + b).lt(INFINITY);
-    let ln = call_wide_log(fits.select(a + b, a.mul_add(0.5, b * 0.5)));
-    fits.choose(ln, ln + Wide::constant(LN_2))
+    let [scale, sum] = scaled_sum(a, b);
+    let ln = call_wide_log(sum);
+    scale.eq(1.0).choose(ln, ln + Wide::constant(LN_2))
 }
 
 /// [`mass`] for any `r`, from the logarithms of the chances and that of the mass at 0.
@@ -141,7 +141,7 @@ stage!(RareMass = rare_mass(r, k, excess, p_high, p_low, q_high, q_low, at_zero)
 fn curvatures<L: Lanes>(r: Real<L>, k: Real<L>, excess: Real<L>) -> [Real<L>; 2] {
     let [j, n] = steps(r, k);
     let (rise, share) = (trigamma_rise(r + 1.0, n, j), j / n / (r + 1.0));
-    [rise - share - 1.0 / r / r, rise + excess.mul_add((excess + 2.0) / n, -share) / r / r]
+    [rise - share - 1.0 / r / r, rise + over_square(excess.mul_add((excess + 2.0) / n, -share), r)]
 }
 stage!(Curvatures = curvatures(r, k, excess) -> 2; cold);
 
@@ -262,13 +262,13 @@ impl Form for Probs {
 
     #[inline(always)]
     fn logs<L: Lanes>(r: Real<L>, x: Real<L>, _: [Real<L>; 2]) -> ([Wide<L>; 2], Real<L>) {
-        let [of_failure] = Log1p(Double).call([-x]);
-        ([call_wide_log(x), Wide::of(of_failure)], r * of_failure)
+        let (q, [of_failure]) = (Wide::ordered_sum(1.0, -x), Log1p(Double).call([-x]));
+        ([call_wide_log(x), call_wide_log(q.high) + q.low / q.high], r * of_failure)
     }
 
     #[inline(always)]
     fn seconds<L: Lanes>([r, _, k]: [Real<L>; 3], [p, q]: [Real<L>; 2]) -> [Real<L>; 2] {
-        [-1.0 / q, -(k.eq(0.0).select(0.0, k / p / p) + r.eq(0.0).select(0.0, r / q / q))]
+        [-1.0 / q, -(k.eq(0.0).select(0.0, k / p / p) + r.eq(0.0).select(0.0, r / (q * q)))]
     }
 
     #[inline(always)]
@@ -286,14 +286,34 @@ fn finite<L: Lanes>(r: Real<L>) -> Real<L> {
 }
 stage!(Finite = finite(r) -> 1; cold);
 
+/// A power of two, and `a + b` times it, which is finite if they are.
+#[inline(always)]
+fn scaled_sum<L: Lanes>(a: Real<L>, b: Real<L>) -> [Real<L>; 2] {
+    let scale = (a + b).lt(INFINITY).select(1.0, 0.5);
+    [scale, a.mul_add(scale, b * scale)]
+}
+
+const LIFT: f64 = pow2(480);
+
+/// `q` times the square of [`LIFT`], where `q` itself is subnormal.
+#[inline(always)]
+fn lifted<L: Lanes>(r: Real<L>, total: Real<L>) -> Real<L> {
+    r * (LIFT * LIFT) / total
+}
+
 #[inline(always)]
 fn mean_point<L: Lanes>(r: Real<L>, mean: Real<L>, k: Real<L>) -> [Real<L>; 4] {
     let r = finite(r);
-    let scale = (r + mean).lt(INFINITY).select(1.0, 0.5);
-    let total = r.mul_add(scale, mean * scale);
+    let [scale, total] = scaled_sum(r, mean);
     let (p, q) = (mean * scale / total, r * scale / total);
-    let excess = q.mul_add(steps(r, k)[0] - mean, -p);
-    [p, q, excess, k.eq(0.0).select(-q, q * (k - mean) / mean)]
+    let lead = k - mean;
+    let excess = q.mul_add(k.lt(COARSE).select(steps(r, k)[0] - mean, lead - 1.0), -p);
+    let by_mean = branch!(
+        q.lt(f64::MIN_POSITIVE),
+        lifted(r, total) * lead / mean / LIFT / LIFT,
+        q * lead / mean
+    );
+    [p, q, excess, k.eq(0.0).select(-q, by_mean)]
 }
 stage!(MeanPoint = mean_point(r, mean, k) -> 4);
 
@@ -319,8 +339,16 @@ impl Form for Mean {
 
     #[inline(always)]
     fn seconds<L: Lanes>([r, x, k]: [Real<L>; 3], [p, q]: [Real<L>; 2]) -> [Real<L>; 2] {
-        let pull = k.eq(0.0).select(0.0, q * k / x * (1.0 + p) / x);
-        [(k - x) / (r + x) / (r + x), q / (r + x) - pull]
+        let [scale, total] = scaled_sum(finite(r), x);
+        let [share, lift] = q
+            .lt(f64::MIN_POSITIVE)
+            .choose([lifted(r, total), Real::splat(LIFT)], [q, Real::splat(1.0)]);
+        let pull = k.eq(0.0).select(0.0, over_square(share * k / lift, x) * (1.0 + p) / lift);
+        let mixed = over_square((k - x) * scale * scale, total);
+        r.lt(INFINITY).choose(
+            [mixed, over_square(r * scale * scale, total) - pull],
+            [Real::splat(0.0), -pull],
+        )
     }
 
     #[inline(always)]

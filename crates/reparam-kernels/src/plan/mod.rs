@@ -64,15 +64,6 @@ pub trait Plan<const N: usize, const M: usize>: 'static {
     }
 }
 
-/// Returns its input.
-pub struct Identity;
-
-impl Plan<1, 1> for Identity {
-    fn run<E: Engine>(_: &mut E, inputs: [E::Column; 1]) -> [E::Column; 1] {
-        inputs
-    }
-}
-
 /// Runs plans on some number of elements.
 pub trait Engine: Sized {
     /// One double for each element. Words and counts travel as bit patterns.

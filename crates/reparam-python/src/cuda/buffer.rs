@@ -8,7 +8,7 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use reparam::cuda::Buffer;
 
-use super::dlpack::{self, DTYPES, Managed};
+use crate::dlpack::{self, DTYPES, Managed};
 use crate::raise;
 
 /// An array in C order. Its memory lives until this and every export of it are gone.

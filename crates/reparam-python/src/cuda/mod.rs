@@ -1,7 +1,6 @@
 //! What `reparam.cuda` needs of the extension.
 
 mod buffer;
-mod dlpack;
 mod stream;
 mod tensor;
 

@@ -1,14 +1,13 @@
 //! Another library's array, borrowed through DLPack.
 
-use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
-use pyo3::ffi;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use reparam::catalogue::Precision;
 use reparam::cuda::{Element, Input, Output, View};
 
-use super::dlpack::{self, DTYPES, Dtype, Managed, Versioned};
 use crate::array::broadcast;
+use crate::dlpack::{self, Dtype};
 
 /// An array on a GPU.
 ///
@@ -30,57 +29,22 @@ pub struct CudaTensor {
     dtype: Dtype,
 }
 
-/// The tensor in a capsule, and its flags.
-fn open<'a>(name: &str, capsule: &'a Bound<'_, PyAny>) -> PyResult<(&'a dlpack::Tensor, u64)> {
-    // SAFETY: by the protocol, a capsule of either name holds that struct for as long as it lives.
-    // Every version of the second starts with its major number.
-    unsafe {
-        let pointer = |name: &std::ffi::CStr| {
-            let valid = ffi::PyCapsule_IsValid(capsule.as_ptr(), name.as_ptr()) != 0;
-            valid.then(|| ffi::PyCapsule_GetPointer(capsule.as_ptr(), name.as_ptr()))
-        };
-        if let Some(managed) = pointer(dlpack::CAPSULE) {
-            return Ok((&(*managed.cast::<Managed>()).tensor, 0));
-        }
-        if let Some(versioned) = pointer(dlpack::VERSIONED_CAPSULE)
-            && *versioned.cast::<u32>() == 1
-        {
-            let versioned = &*versioned.cast::<Versioned>();
-            return Ok((&versioned.tensor, versioned.flags));
-        }
-    }
-    Err(PyBufferError::new_err(format!("{name} gave no unused capsule of DLPack 0 or 1")))
-}
-
 #[pymethods]
 impl CudaTensor {
     #[new]
     fn new(name: &str, capsule: Bound<'_, PyAny>) -> PyResult<Self> {
-        let (tensor, flags) = open(name, &capsule)?;
+        let (tensor, flags) = dlpack::open(name, &capsule)?;
         if ![dlpack::CUDA, dlpack::CUDA_MANAGED].contains(&tensor.device_type) {
             return Err(PyTypeError::new_err(format!("{name} is not on a CUDA device")));
         }
-        let dlpack::Tensor { code, bits, lanes, .. } = *tensor;
-        let same = |dtype: &Dtype| (dtype.code, 8 * dtype.size(), 1) == (code, bits.into(), lanes);
-        let dtype = DTYPES.into_iter().find(same).ok_or_else(|| {
-            PyTypeError::new_err(format!(
-                "{name} has an unsupported dtype (DLPack code {code}, {bits} bits): \
-                 convert it to float32 or float64"
-            ))
-        })?;
-        let axes = |values: *const i64| -> Vec<i64> {
-            // SAFETY: the shape, and the strides unless null, have `ndim` entries.
-            (0..tensor.ndim.max(0) as usize).map(|axis| unsafe { *values.add(axis) }).collect()
-        };
-        let shape = axes(tensor.shape);
-        let strides =
-            if tensor.strides.is_null() { dlpack::c_strides(&shape) } else { axes(tensor.strides) };
+        let dtype = tensor.dtype(name)?;
+        let (shape, strides) = tensor.axes(dtype.size());
         Ok(Self {
             device: tensor.device as usize,
             address: (tensor.data as u64).wrapping_add(tensor.byte_offset),
-            strides: strides.iter().map(|step| step.wrapping_mul(dtype.size() as i64)).collect(),
+            strides,
             writable: flags & (dlpack::READ_ONLY | dlpack::IS_COPIED) == 0,
-            shape: shape.iter().map(|&len| len as usize).collect(),
+            shape,
             dtype,
             _capsule: capsule.unbind(),
         })

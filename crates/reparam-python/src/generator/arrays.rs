@@ -10,7 +10,7 @@ use reparam::random::{Key, Shard};
 use reparam::{Error, Executor, Generator};
 
 use super::shapes::{explain, is_per_row};
-use crate::array::{Source, element, view};
+use crate::array::{Array, Given, Source};
 use crate::interrupt;
 use crate::memory::{Element, Strided};
 
@@ -41,7 +41,7 @@ impl<'a, 'py> Arrays<'a, 'py> {
         let targets = outputs.iter().map(|output| target(output, sampler, first.shape()));
         let operands = Operands {
             sampler,
-            precision: element(first)?.precision(),
+            precision: Array::of_numpy(first)?.element.precision(),
             sources: parameters
                 .iter()
                 .zip(sampler.parameters())
@@ -87,8 +87,10 @@ fn source(
     shape: &[usize],
 ) -> PyResult<Source> {
     match value.cast::<PyUntypedArray>() {
-        _ if !rule.count => Source::real(value, shape),
-        Ok(array) => Ok(Source::Array(view(array, is_per_row(sampler, rule), shape)?.counts())),
+        _ if !rule.count => Given::of(value)?.source(shape),
+        Ok(array) => Ok(Source::Array(
+            Array::of_numpy(array)?.view(is_per_row(sampler, rule), shape)?.counts(),
+        )),
         Err(_) => Ok(Source::Count([value.extract()?])),
     }
 }
@@ -100,7 +102,8 @@ fn target(
 ) -> PyResult<Strided> {
     // SAFETY: the pointer is that of a live array.
     let flags = unsafe { (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).flags };
-    let typed = match element(array)? {
+    let memory = Array::of_numpy(array)?;
+    let typed = match memory.element {
         Element::Signed(8) => sampler.draws_counts(),
         Element::F64 | Element::F32 => !sampler.draws_counts(),
         _ => false,
@@ -110,6 +113,7 @@ fn target(
             "out must be a writable array of the draws' shape and dtype",
         ));
     }
-    view(array, false, shape)
+    memory
+        .view(false, shape)
         .map(|draws| if sampler.draws_counts() { draws.counts() } else { draws })
 }

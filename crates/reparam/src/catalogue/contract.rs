@@ -1,9 +1,9 @@
 //! The backward pass: a cotangent times a partial, summed to the shape of an input.
 
 use reparam_cpu::Terms;
-use reparam_programs::laws::{IDENTITY, WEIGHTED};
+use reparam_programs::laws::WEIGHTED;
 
-use super::{Input, Output, Total, check_operands};
+use super::{Input, Layout, Output, Total, check_operands};
 use crate::{Error, Executor};
 
 /// Sums `terms` times `weights`, both of this `shape`, over the axes that `own` was broadcast along.
@@ -13,7 +13,7 @@ use crate::{Error, Executor};
 /// of 0 drops its term, even an infinite one.
 ///
 /// ```
-/// use reparam::catalogue::{Input, Output, contract};
+/// use reparam::catalogue::{Input, Layout, Output, contract};
 ///
 /// let (terms, weights) = (Input::F32(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]), Input::F64(&[0.5]));
 /// let (executor, mut columns) = (reparam::Executor::current()?, [0.0; 3]);
@@ -30,7 +30,7 @@ pub fn contract(
 ) -> Result<(), Error> {
     let size = |shape: &[usize]| shape.iter().fold(1, |size: usize, &len| size.saturating_mul(len));
     let (len, count) = (size(shape), size(own));
-    if super::Layout::in_c_order(own, shape).is_none() {
+    if own != shape && Layout::in_c_order(own, shape).is_none() {
         let (argument, expected) = ("the output", shape.into());
         return Err(Error::Broadcast { argument, shape: own.into(), expected });
     }
@@ -42,7 +42,7 @@ pub fn contract(
     }
     let mut totals = [Some(Total::new(own, shape).ok_or(Error::Allocation(count))?)];
     executor.sum(
-        Terms { program: &IDENTITY, inputs: &[terms], narrow: false, weights },
+        Terms { program: None, inputs: &[terms], narrow: false, weights },
         len,
         &mut totals,
     );

@@ -232,7 +232,7 @@ impl Law {
         for (number, totals) in self.by_program(totals, Option::is_some)? {
             let (program, narrow) =
                 (self.programs()[number].at(precision), precision != Precision::Double);
-            executor.sum(Terms { program, inputs, narrow, weights }, len, totals);
+            executor.sum(Terms { program: Some(program), inputs, narrow, weights }, len, totals);
         }
         Ok(())
     }

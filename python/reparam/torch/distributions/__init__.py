@@ -1,4 +1,4 @@
-"""Laws with exact samplers, exact pathwise gradients, and differentiable tails and quantiles.
+"""Laws with exact samplers and gradients, and differentiable tails and quantiles.
 
 Each subclasses PyTorch's where it has the law. ``torch.manual_seed`` controls the draws.
 """

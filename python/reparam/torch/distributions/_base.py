@@ -25,17 +25,18 @@ class Law(Distribution):
 
     def _operands(self, value: Number) -> tuple[list[Tensor], torch.dtype]:
         """The parameters and the value, and the result's dtype."""
-        parameters = [getattr(self, name) for name in self._parameter_names]
-        dtype = parameters[0].dtype
-        for parameter in parameters[1:]:
-            dtype = torch.promote_types(dtype, parameter.dtype)
+        operands = [getattr(self, name) for name in self._parameter_names]
+        dtype = operands[0].dtype
+        for x in operands:
+            if x.dtype is not dtype:
+                dtype = torch.promote_types(dtype, x.dtype)
         if not isinstance(value, Tensor):
-            value = torch.as_tensor(value, dtype=torch.float64, device=parameters[0].device)
-        elif value.is_complex():
-            raise TypeError(f"value must be real, but has dtype {value.dtype}")
-        elif value.dim() > 0:
-            dtype = torch.promote_types(dtype, value.dtype)
-        return [*parameters, value], dtype if dtype.is_floating_point else torch.get_default_dtype()
+            value = torch.as_tensor(value, dtype=torch.float64, device=operands[0].device)
+        elif value.dtype is not dtype:
+            if value.is_complex():
+                raise TypeError(f"value must be real, but has dtype {value.dtype}")
+            dtype = torch.promote_types(dtype, value.dtype) if value.dim() > 0 else dtype
+        return [*operands, value], dtype if dtype.is_floating_point else torch.get_default_dtype()
 
     def _compute(self, formula: Callable[..., Tensor], value: Number, checked: bool) -> Tensor:
         operands, dtype = self._operands(value)

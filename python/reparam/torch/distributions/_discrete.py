@@ -80,12 +80,11 @@ class Binomial(_Trials, distributions.Binomial):
 class NegativeBinomial(_Trials, _generated.NegativeBinomial):
     """``NegativeBinomial(total_count, probs=None, logits=None)``: successes before the failures."""
 
-    def _adopt(self, parameters: Sequence[Tensor]) -> Sequence[Tensor]:
-        count, given = parameters
-        alike = count.dtype is given.dtype and count.device == given.device
-        return (
-            parameters if alike or not given.is_floating_point() else [count.type_as(given), given]
-        )
+    def _adopt(self, values: Sequence[Any]) -> Sequence[Tensor]:
+        count, given = super()._adopt(values)
+        # As in PyTorch's class, though a count is not rounded to a whole number.
+        cast = count.dtype is not given.dtype or count.device != given.device
+        return count.type_as(given) if cast and given.is_floating_point() else count, given
 
     @property
     def _param(self) -> Tensor:  # type: ignore[override]
@@ -105,7 +104,18 @@ class NegativeBinomial(_Trials, _generated.NegativeBinomial):
 
 
 class NegativeBinomial2(Univariate, _generated.NegativeBinomial2):
-    """``NegativeBinomial2(mean, concentration)``, of variance ``mean + mean**2 / concentration``."""
+    """``NegativeBinomial2(mean, concentration)``, of variance ``mean + mean**2 / concentration``.
+
+    A concentration for each column of the means keeps its own shape, so no gradient of the batch's
+    shape is made for it.
+    """
+
+    def _adopt(self, values: Sequence[Any]) -> Sequence[Tensor]:
+        mean, concentration = values
+        tensors = isinstance(mean, Tensor) and isinstance(concentration, Tensor)
+        if tensors and concentration.shape == mean.shape[mean.dim() - concentration.dim() :]:
+            return values
+        return super()._adopt(values)
 
     @property
     def variance(self) -> Tensor:

@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 from torch.distributions import Distribution
 from torch.distributions.utils import broadcast_all
+from torch.utils.dlpack import to_dlpack
 
 from ..._law_info import LAWS, Forms, chosen
 from .. import _call
-from .._operators import as_array
 from .._sampling import draw
 from ._base import Generator, Law, Number, Pathwise, Size
 
@@ -22,9 +22,6 @@ _RULES = ("arg_constraints", "support", "_validate_sample")
 def _tensors(values: Sequence[Any]) -> Sequence[Tensor]:
     """Broadcast tensors. A number takes a floating type, even beside a tensor of integers."""
     tensors = [x for x in values if isinstance(x, Tensor)]
-    if len(tensors) == len(values):
-        alike = all([x.shape == tensors[0].shape for x in tensors[1:]])
-        return tensors if alike else torch.broadcast_tensors(*tensors)
     floats = [x.dtype for x in tensors if x.is_floating_point()]
     dtype = floats[0] if floats else torch.get_default_dtype()
     device = tensors[0].device if tensors else None
@@ -54,7 +51,7 @@ class Fused(Law):
 
     def _construct(self, given: Mapping[str, Number | None], validate_args: bool | None) -> None:
         names = self._parameter_names = chosen(self._forms, given)
-        tensors = self._adopt(_tensors([given[name] for name in names]))
+        tensors = self._adopt([given[name] for name in names])
         for name, tensor in zip(names, tensors):
             setattr(self, name, tensor)
         checked = self._validate_args if validate_args is None else validate_args
@@ -66,14 +63,17 @@ class Fused(Law):
         else:
             Distribution.__init__(self, tensors[0].shape, validate_args=validate_args)
 
-    def _adopt(self, parameters: Sequence[Tensor]) -> Sequence[Tensor]:
-        """The parameters, as the class keeps them."""
-        return parameters
+    def _adopt(self, values: Sequence[Any]) -> Sequence[Tensor]:
+        """The parameters, as the class keeps them. The first has the batch's shape."""
+        for x in values:
+            if not isinstance(x, Tensor) or x.shape != values[0].shape:
+                return _tensors(values)
+        return values
 
     def _passes(self, parameters: Sequence[Tensor]) -> bool:
         if _call.is_plain(parameters) and self._usual_rules:
-            with suppress(ValueError, TypeError):
-                LAWS[self._entry].native.check(list(map(as_array, parameters)))
+            with suppress(*_call.REFUSALS):
+                LAWS[self._entry].native.check(list(map(to_dlpack, parameters)))
                 return True
         return False
 
@@ -85,13 +85,12 @@ class Fused(Law):
         return self._expanded(self._owner, batch_shape, _instance)
 
     def log_prob(self, value: Number) -> Tensor:
-        """The logarithm of the density or mass. With no validation it is ``-inf`` off the support."""
+        """The logarithm of the density or mass; with no validation, ``-inf`` off the support."""
         inputs, dtype = self._operands(value)
         wide = dtype if dtype is torch.float64 else torch.float32
         checked, result = self._validate_args, None
         if _call.is_plain(inputs) and (self._usual_rules or not checked):
-            with suppress(ValueError):
-                result = _call.plain_log_prob(self._entry, wide, inputs, checked)
+            result = _call.plain_log_prob(self._entry, wide is torch.float32, inputs, checked)
         if result is None:
             if checked:
                 self._validate_sample(inputs[-1])

@@ -30,9 +30,9 @@ class NegativeBinomial(FusedCounts, distributions.NegativeBinomial):
     """The successes before failure number ``total_count``, which need not be whole.
 
     With ``r`` for ``total_count`` and ``p`` for the chance of success, the error of the partial in
-    ``r`` is in ULP of at least ``digamma(r + k) - digamma(r)``. A logit's chance is rounded, so the
-    unit of the log-mass is then at least ``|k - (r + k) p|``, and that of its partial in the logit
-    at least ``r p``.
+    ``r`` is in ULP of at least ``ln(1 + k / r)``. A logit's chance is rounded, so the unit of the
+    log-mass is then at least ``|k - (r + k) p|``, and that of its partial in the logit at least ``r
+    p``.
     """
 
     _forms = {
@@ -55,10 +55,10 @@ class NegativeBinomial(FusedCounts, distributions.NegativeBinomial):
 class NegativeBinomial2(FusedCounts):
     """The negative binomial law of variance ``mean + mean^2 / concentration``.
 
-    An infinite concentration gives Poisson's law. With ``r`` for the concentration, the error of a
-    partial in ``r`` alone is in ULP of at least the same partial of ``lgamma(r + k) - lgamma(r)``
-    less Stirling's leading terms, taken from ``r + 1`` on. That of the second partial in the mean
-    is in ULP of at least ``r / (r + mean)^2``.
+    An infinite concentration gives Poisson's law. With ``r`` for the concentration, the error of
+    the partial in ``r`` is in ULP of at least ``(k - 1) / (r (r + k))``, and that of its second
+    partial of at least that over ``r``. That of the second partial in the mean is in ULP of at
+    least ``r / (r + mean)^2``.
     """
 
     _forms = {("mean", "concentration"): "negative_binomial2"}

@@ -2,10 +2,14 @@
 
 use std::ffi::{CStr, c_void};
 
+use pyo3::exceptions::{PyBufferError, PyTypeError};
+use pyo3::ffi;
+use pyo3::prelude::*;
 use reparam::cuda::Element;
 
 pub const CAPSULE: &CStr = c"dltensor";
 pub const VERSIONED_CAPSULE: &CStr = c"dltensor_versioned";
+pub const CPU: i32 = 1;
 pub const CUDA: i32 = 2;
 pub const CUDA_MANAGED: i32 = 13;
 pub const READ_ONLY: u64 = 1;
@@ -24,6 +28,32 @@ pub struct Tensor {
     /// In elements. Null means C order.
     pub strides: *const i64,
     pub byte_offset: u64,
+}
+
+impl Tensor {
+    pub fn dtype(&self, name: &str) -> PyResult<Dtype> {
+        let Self { code, bits, lanes, .. } = *self;
+        let same = |dtype: &&Dtype| (dtype.code, 8 * dtype.size(), 1) == (code, bits.into(), lanes);
+        DTYPES.iter().find(same).copied().ok_or_else(|| {
+            PyTypeError::new_err(format!(
+                "{name} has an unsupported dtype (DLPack code {code}, {bits} bits): \
+                 convert it to float32 or float64"
+            ))
+        })
+    }
+
+    /// The shape, and the strides in bytes for elements of this size.
+    pub fn axes(&self, size: usize) -> (Vec<usize>, Vec<i64>) {
+        let axes = |values: *const i64| -> Vec<i64> {
+            // SAFETY: the shape, and the strides unless null, have `ndim` entries.
+            (0..self.ndim.max(0) as usize).map(|axis| unsafe { *values.add(axis) }).collect()
+        };
+        let shape = axes(self.shape);
+        let mut strides =
+            if self.strides.is_null() { c_strides(&shape) } else { axes(self.strides) };
+        strides.iter_mut().for_each(|stride| *stride = stride.wrapping_mul(size as i64));
+        (shape.into_iter().map(|len| len as usize).collect(), strides)
+    }
 }
 
 #[repr(C)]
@@ -87,4 +117,26 @@ pub fn c_strides(shape: &[i64]) -> Vec<i64> {
         strides[axis - 1] = strides[axis].saturating_mul(shape[axis].max(1));
     }
     strides
+}
+
+/// The tensor in a capsule, and its flags.
+pub fn open<'a>(name: &str, capsule: &'a Bound<'_, PyAny>) -> PyResult<(&'a Tensor, u64)> {
+    // SAFETY: by the protocol, a capsule of either name holds that struct for as long as it lives.
+    // Every version of the second starts with its major number.
+    unsafe {
+        let pointer = |name: &CStr| {
+            let valid = ffi::PyCapsule_IsValid(capsule.as_ptr(), name.as_ptr()) != 0;
+            valid.then(|| ffi::PyCapsule_GetPointer(capsule.as_ptr(), name.as_ptr()))
+        };
+        if let Some(managed) = pointer(CAPSULE) {
+            return Ok((&(*managed.cast::<Managed>()).tensor, 0));
+        }
+        if let Some(versioned) = pointer(VERSIONED_CAPSULE)
+            && *versioned.cast::<u32>() == 1
+        {
+            let versioned = &*versioned.cast::<Versioned>();
+            return Ok((&versioned.tensor, versioned.flags));
+        }
+    }
+    Err(PyBufferError::new_err(format!("{name} gave no unused capsule of DLPack 0 or 1")))
 }
