@@ -48,8 +48,14 @@ class Class(NamedTuple):
         first = f"class {self.name}({', '.join(bases)}):"
         return f'{first}\n    """{doc}\n    """\n\n    _forms = {self.forms}\n'
 
+    def given(self) -> str:
+        return "{" + ", ".join(f'"{name}": {name}' for name in self.parameters) + "}"
+
     def constructor(self, kind: str, star: str, call: str, theirs: Any = None) -> str:
-        """A parameter that some form lacks is optional. The others have their defaults."""
+        """A parameter that some form lacks is optional. The others have their defaults.
+
+        `call` is the body, up to its last argument.
+        """
         own = inspect.signature(theirs).parameters if inspect.isclass(theirs) else {}
 
         def declare(name: str) -> str:
@@ -61,11 +67,10 @@ class Class(NamedTuple):
             )
 
         declared = ", ".join(map(declare, self.parameters))
-        given = ", ".join(f'"{name}": {name}' for name in self.parameters)
         return (
             f"\n    def __init__(self, {declared}, {star}validate_args: bool | None = None)"
             " -> None:\n"
-            f"        {call}({{{given}}}, validate_args)\n"
+            f"        {call}, validate_args)\n"
         )
 
     def constraints(self, column: int) -> str:
@@ -98,7 +103,7 @@ def for_numpy() -> str:
     text += NOTICE + "\nfrom typing import Any\n\nfrom numpy.typing import ArrayLike\n\n"
     text += "from ._distribution import Law\n" + exports([law.name for law in classes()] + ["Law"])
     for law in classes():
-        text += law.head("Law") + law.constructor("ArrayLike", "*, ", "super().__init__")
+        text += law.head("Law") + law.constructor("ArrayLike", "*, ", f"super().__init__({law.given()}")
         for name in sorted(law.parameters.keys() - {"mean"}):
             text += (
                 f'\n    @property\n    def {name}(self) -> Any:\n        """As it was given."""\n'
@@ -128,7 +133,11 @@ def for_torch() -> str:
             # A parameter takes the place of a property of that name.
             hides = hasattr(theirs.Distribution, name)
             text += f"    {name}: Tensor" + " = None  # type: ignore[assignment]" * hides + "\n"
-        text += law.constructor("Number", "", "self._construct", own)
+        names = tuple(law.parameters)
+        call = f"self._construct({names}, ({', '.join(names)},)"
+        if len(law.forms) > 1:
+            call = f"self._construct_form({law.given()}"
+        text += law.constructor("Number", "", call, own)
     return text
 
 
@@ -192,7 +201,7 @@ def for_numpyro() -> str:
             # A parameter takes the place of a property of that name.
             if hasattr(theirs.Distribution, name):
                 text += f"    {name} = None  # type: ignore[assignment]\n"
-        text += law.constructor("ArrayLike", "*, ", "self._construct", own)
+        text += law.constructor("ArrayLike", "*, ", f"self._construct({law.given()}", own)
     return text
 
 

@@ -83,9 +83,9 @@ class NegativeBinomial2(Law):
     """The negative binomial law of variance ``mean + mean^2 / concentration``.
 
     An infinite concentration gives Poisson's law. With ``r`` for the concentration, the error of
-    the partial in ``r`` is in ULP of at least ``(k - 1) / (r (r + k))``, and that of its second
-    partial of at least that over ``r``. That of the second partial in the mean is in ULP of at
-    least ``r / (r + mean)^2``.
+    the partial in ``r`` is in ULP of at least ``(k - 1) / (r (r + k))``, or for ``k = 1`` of ``mean
+    / (r (r + mean))``. That of its second partial is in ULP of at least that over ``r``, and that
+    of the second partial in the mean of ``r / (r + mean)^2``.
     """
 
     _forms = {("mean", "concentration"): "negative_binomial2"}

@@ -323,3 +323,36 @@ def test_numpyro_laws_are_pytrees_of_what_was_given():
         jax.grad(lambda a: reparam.numpyro.Gamma(a, 2.0).log_prob(jnp.ones((3, 2))).sum())(
             probs + 1
         )
+
+
+@every_law
+@pytest.mark.parametrize("size", [3, 5000])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+def test_keeping_the_graph_changes_no_gradient(name, size, dtype):
+    *parameters, x = (k.detach().to(dtype).repeat(size) for k in leaves(name))
+    parameters = [k.requires_grad_() for k in parameters]
+    for weights in (torch.ones(()), -torch.ones(()), torch.arange(len(x)) / 7):
+        y = log_prob(rd, name, *parameters, x)
+        weights = weights.to(dtype).expand(y.shape)
+        kept = torch.autograd.grad(y, parameters, weights, retain_graph=True)
+        copies = [k.clone() for k in kept]
+        for k in kept:
+            k.zero_()
+        assert all(map(torch.equal, torch.autograd.grad(y, parameters, weights), copies))
+        with pytest.raises(RuntimeError, match="second time"):
+            torch.autograd.grad(y, parameters, weights)
+
+
+def test_a_backward_pass_that_was_cut_short_can_run_again(monkeypatch):
+    def interrupted(*arguments, contract=_core.contract):
+        contract(*arguments)
+        raise KeyboardInterrupt
+
+    a, rate, x = leaves("gamma")
+    wanted = torch.autograd.grad(3 * rd.Gamma(a, rate).log_prob(x).sum(), (a, rate))
+    y = rd.Gamma(a, rate).log_prob(x)
+    weights = torch.full_like(y, 3)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(_core, "contract", interrupted)
+        torch.autograd.grad(y, (a, rate), weights)
+    assert all(map(torch.equal, torch.autograd.grad(y, (a, rate), weights), wanted))

@@ -36,6 +36,11 @@ def softplus(z: arb) -> arb:
     return z + (-z).exp().log1p() if z > 0 else z.exp().log1p()
 
 
+def size_unit(m: arb, r: arb, k: arb) -> arb:
+    """The size of the terms that cancel where the partial in the concentration crosses 0."""
+    return m / (r * (r + m)) if k == 1 else (k - 1).max(0) / (r * (r + k))
+
+
 def scales(x: Inputs) -> Array:
     return x.mix(x.spread(0.1, 10), x.spread(1e-6, 1e6), x.spread())
 
@@ -139,9 +144,9 @@ LOG_PROBS = {
             ),
         },
         {
-            (1,): lambda m, r, k: (k - 1).max(0) / (r * (r + k)),
+            (1,): size_unit,
             (0, 0): lambda m, r, k: r / (r + m) ** 2,
-            (1, 1): lambda m, r, k: (k - 1).max(0) / (r * r * (r + k)),
+            (1, 1): lambda m, r, k: size_unit(m, r, k) / r,
         },
     ),
 }

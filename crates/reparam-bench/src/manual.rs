@@ -9,5 +9,8 @@ struct Functions;
 #[doc = include_str!("../../../docs/gpu.md")]
 struct Gpu;
 
+#[doc = include_str!("../../../docs/laws.md")]
+struct Laws;
+
 #[doc = include_str!("../../../docs/samplers.md")]
 struct Samplers;

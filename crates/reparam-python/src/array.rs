@@ -32,7 +32,6 @@ impl Source {
 }
 
 /// Where an array's elements are. Its views must be used only while Python holds it, for `'a`.
-#[derive(Clone)]
 pub struct Array<'a> {
     base: *mut u8,
     pub element: Element,
@@ -91,16 +90,6 @@ impl<'a> Array<'a> {
         let repeated = self.shape.iter_mut().zip(&self.strides).filter(|(_, stride)| **stride == 0);
         repeated.for_each(|(len, _)| *len = 1.min(*len));
         self
-    }
-
-    /// The arrays along its first axis.
-    pub fn members(&self) -> impl Iterator<Item = Self> {
-        (0..self.shape.first().map_or(0, |&len| len)).map(|k| Self {
-            base: self.base.wrapping_offset(k as isize * self.strides[0] as isize),
-            shape: self.shape[1..].into(),
-            strides: self.strides[1..].into(),
-            ..*self
-        })
     }
 }
 

@@ -1,6 +1,6 @@
-//! A law's outputs in one call, and the backward pass in another.
+//! A law's outputs in one call.
 //!
-//! Each reads its inputs in their own dtypes and layouts, broadcasts them, and allocates its results.
+//! It reads its inputs in their own dtypes and layouts, broadcasts them, and allocates its results.
 
 use numpy::PyUntypedArray;
 use pyo3::exceptions::PyValueError;
@@ -12,7 +12,7 @@ use reparam::{Error, Executor};
 use crate::array::{Array, Given, Source, empty, own_index, refusal};
 use crate::generator::{Info, info};
 use crate::memory::Strided;
-use crate::{interrupt, raise};
+use crate::{eager, interrupt, raise};
 
 type Results<'py> = Vec<Bound<'py, PyUntypedArray>>;
 
@@ -200,7 +200,7 @@ impl Law {
         self.fill(py, wanted, &given, single, &targets).map(|()| arrays)
     }
 
-    /// The same as two arrays, which costs a framework less: the first output, and the others stacked.
+    /// The same, as DLPack capsules.
     fn forward<'py>(
         &self,
         py: Python<'py>,
@@ -208,16 +208,11 @@ impl Law {
         inputs: Vec<Bound<'py, PyAny>>,
         single: bool,
         validate: bool,
-    ) -> PyResult<(Bound<'py, PyUntypedArray>, Bound<'py, PyUntypedArray>)> {
-        let (given, others) =
-            (self.read(&inputs, validate)?, wanted.count_ones().saturating_sub(1));
-        let first = empty(py, single, &given.shape)?;
-        let stacked = empty(py, single, &[&[others as usize], &given.shape[..]].concat())?;
-        let (memory, stack) = (Array::of_numpy(&first)?, Array::of_numpy(&stacked)?);
-        let targets =
-            [memory].into_iter().chain(stack.members()).map(|x| x.view(false, &given.shape));
-        self.fill(py, wanted, &given, single, &targets.collect::<PyResult<Vec<_>>>()?)?;
-        Ok((first, stacked))
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let given = self.read(&inputs, validate)?;
+        let each = (0..wanted.count_ones()).map(|_| eager::empty(py, single, &given.shape));
+        let (capsules, targets) = each.collect::<PyResult<(_, Vec<_>)>>()?;
+        self.fill(py, wanted, &given, single, &targets).map(|()| capsules)
     }
 
     /// The wanted outputs times the weights, which follow the inputs, each summed to its shape.
@@ -276,36 +271,4 @@ impl Law {
 #[pyfunction]
 pub fn laws() -> Vec<Law> {
     catalogue::Law::all().map(Law).collect()
-}
-
-/// The cotangent times each of the stacked partials, summed to the shape of that one's input.
-/// Both are DLPack capsules. The results have the partials' precision.
-#[pyfunction]
-pub fn contract<'py>(
-    cotangent: &Bound<'py, PyAny>,
-    partials: &Bound<'py, PyAny>,
-    shapes: Vec<Vec<usize>>,
-) -> PyResult<Results<'py>> {
-    let (py, cotangent, stack) =
-        (cotangent.py(), Array::of_capsule(cotangent)?, Array::of_capsule(partials)?);
-    if stack.shape.first() != Some(&shapes.len()) {
-        return Err(PyValueError::new_err("each partial needs a shape"));
-    }
-    let (shape, single) = (&cotangent.shape[..], stack.element.size() < 8);
-    let source = |array: &Array<'_>| array.view(false, shape).map(Source::Array);
-    let terms = stack.members().map(|partial| source(&partial)).collect::<PyResult<Vec<_>>>()?;
-    let weights = source(&cotangent)?;
-    let (arrays, targets) = allocate(py, single, shapes.iter().map(Vec::as_slice))?;
-    let run = || {
-        terms.iter().zip(&shapes).zip(outputs(&targets)).try_for_each(|((terms, own), output)| {
-            catalogue::contract(
-                Executor::current()?,
-                shape,
-                [terms.input(), weights.input()],
-                own,
-                output,
-            )
-        })
-    };
-    interrupt::run(py, shape.iter().product(), run)?.map(|()| arrays).map_err(raise)
 }

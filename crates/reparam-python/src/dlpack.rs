@@ -1,4 +1,4 @@
-//! The structs and codes of `dlpack.h`.
+//! The structs and codes of `dlpack.h`, and the capsules that hold them.
 
 use std::ffi::{CStr, c_void};
 
@@ -139,4 +139,63 @@ pub fn open<'a>(name: &str, capsule: &'a Bound<'_, PyAny>) -> PyResult<(&'a Tens
         }
     }
     Err(PyBufferError::new_err(format!("{name} gave no unused capsule of DLPack 0 or 1")))
+}
+
+/// A pointer to this is a pointer to its first field.
+#[repr(C)]
+struct Export<T> {
+    managed: Managed,
+    axes: [Vec<i64>; 2],
+    owner: T,
+}
+
+/// # Safety
+/// Called once, from any thread, with an export's pointer.
+unsafe extern "C" fn delete<T>(managed: *mut Managed) {
+    // SAFETY: it came from `Box::into_raw`.
+    drop(unsafe { Box::from_raw(managed.cast::<Export<T>>()) });
+}
+
+/// # Safety
+/// Called by Python as the capsule's destructor.
+unsafe extern "C" fn delete_unless_consumed<T>(capsule: *mut ffi::PyObject) {
+    // SAFETY: a consumer that takes over the export renames the capsule.
+    unsafe {
+        if ffi::PyCapsule_IsValid(capsule, CAPSULE.as_ptr()) != 0 {
+            delete::<T>(ffi::PyCapsule_GetPointer(capsule, CAPSULE.as_ptr()).cast());
+        }
+    }
+}
+
+/// A capsule of the unversioned kind, which every consumer reads, for an array in C order.
+/// `owner` keeps the memory, and is dropped with the last tensor on it.
+pub fn export<T: Send + 'static>(
+    py: Python<'_>,
+    owner: T,
+    data: *mut c_void,
+    [device_type, device]: [i32; 2],
+    dtype: Dtype,
+    shape: Vec<i64>,
+) -> PyResult<Bound<'_, PyAny>> {
+    let axes = [c_strides(&shape), shape];
+    let tensor = Tensor {
+        data,
+        device_type,
+        device,
+        ndim: axes[1].len() as i32,
+        code: dtype.code,
+        bits: 8 * dtype.size() as u8,
+        lanes: 1,
+        shape: axes[1].as_ptr(),
+        strides: axes[0].as_ptr(),
+        byte_offset: 0,
+    };
+    let managed = Managed { tensor, context: std::ptr::null_mut(), deleter: Some(delete::<T>) };
+    let export = Box::into_raw(Box::new(Export { managed, axes, owner }));
+    // SAFETY: the name is static. The capsule owns the export, unless it could not be made.
+    unsafe {
+        let destructor = Some(delete_unless_consumed::<T> as unsafe extern "C" fn(_));
+        let capsule = ffi::PyCapsule_New(export.cast(), CAPSULE.as_ptr(), destructor);
+        Bound::from_owned_ptr_or_err(py, capsule).inspect_err(|_| delete::<T>(export.cast()))
+    }
 }

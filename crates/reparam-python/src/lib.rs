@@ -4,6 +4,7 @@ mod array;
 mod call;
 mod cuda;
 mod dlpack;
+mod eager;
 mod generator;
 mod interrupt;
 mod memory;
@@ -71,7 +72,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     cuda::register(module)?;
     module.add_class::<call::Law>()?;
     module.add_class::<generator::State>()?;
-    module.add_function(wrap_pyfunction!(call::contract, module)?)?;
+    module.add_function(wrap_pyfunction!(eager::contract, module)?)?;
     module.add_function(wrap_pyfunction!(call::laws, module)?)?;
     module.add_function(wrap_pyfunction!(generator::samplers, module)?)?;
     module.add_function(wrap_pyfunction!(ufunc::ufuncs, module)?)?;

@@ -1,4 +1,4 @@
-//! Reads and writes memory that NumPy owns, in any layout.
+//! Reads and writes an array's memory, in any layout.
 
 use half::{bf16, f16};
 use reparam::catalogue::{Input, Layout, Output, Precision, Reader, Run, Writer};
@@ -71,6 +71,19 @@ impl Strided {
     /// and writable if it is used as an output.
     pub unsafe fn new(base: *mut u8, element: Element, layout: Layout, len: usize) -> Self {
         Self { base, element, layout, len, counts: false, bits: false }
+    }
+
+    /// # Safety
+    /// As for [`Self::new`], of `len` elements in a row.
+    pub unsafe fn consecutive(base: *mut u8, element: Element, len: usize) -> Self {
+        let layout = Layout::broadcast(&[len], &[element.size() as i64], &[len]);
+        // SAFETY: by the caller's word.
+        unsafe { Self::new(base, element, layout.expect("a shape broadcasts to itself"), len) }
+    }
+
+    /// Whether they are floats or doubles in a row.
+    pub fn is_floats(&self) -> bool {
+        matches!(self.element, Element::F32 | Element::F64) && self.is_slice()
     }
 
     /// The same elements as counts, which travel as the bits of an `i64`. One that is not a whole

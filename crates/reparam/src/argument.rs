@@ -80,7 +80,15 @@ pub enum Parameter<'a> {
     Count(Argument<'a, i64>),
     /// An array of any shape and strides, which broadcasts to the shape of the draws.
     #[cfg(feature = "ndarray")]
-    Array(&'a dyn crate::array::AnyArray),
+    Array(&'a dyn AnyArray),
+}
+
+/// An array of any storage, dimension and element.
+#[cfg(feature = "ndarray")]
+#[doc(hidden)]
+pub trait AnyArray: std::fmt::Debug {
+    fn own_shape(&self) -> &[usize];
+    fn reader(&self, name: &'static str, shape: &[usize]) -> Result<Box<dyn Reader + '_>, Error>;
 }
 
 /// A parameter that is ready to read.

@@ -5,6 +5,8 @@ backward. All else goes through the operator, whose outputs are differentiable i
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import compress, count
+from operator import attrgetter
 from typing import Any
 
 import torch
@@ -24,6 +26,10 @@ formulas = Formulas(torch, FUNCTIONS)
 #: The operator's route then does the work, or raises PyTorch's own error.
 REFUSALS = (BufferError, RuntimeError, TypeError, ValueError)
 
+_from_dlpack = torch._C._from_dlpack
+_keeps_graph = torch._C._autograd._get_current_graph_task_keep_graph
+_shape = attrgetter("shape")
+
 
 def _is_transformed() -> bool:
     return forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active()
@@ -32,7 +38,10 @@ def _is_transformed() -> bool:
 def is_plain(tensors: Sequence[Tensor]) -> bool:
     """Whether the tensors are on the CPU, and nothing but eager reverse mode follows them."""
     return not (
-        torch.compiler.is_compiling() or _is_transformed() or torch._C._is_tracing()
+        torch.compiler.is_compiling()
+        or forward_ad._current_level >= 0
+        or torch._C._are_functorch_transforms_active()
+        or torch._C._is_tracing()
     ) and _operators.is_on_host(tensors)
 
 
@@ -157,44 +166,57 @@ def log_prob(name: str, dtype: torch.dtype, *inputs: Tensor) -> Tensor:
 
 
 class _Eager(torch.autograd.Function):
-    """Takes the name and the results of a call that has been made, then its inputs."""
+    """Takes a law's name, whether it computes floats and whether it validates, then its inputs.
+
+    At small sizes each line here is a visible share of a step.
+    """
 
     @staticmethod
     def forward(ctx: Any, *arguments: Any) -> Tensor:
-        ctx.name, value, partials = arguments[0]
-        ctx.save_for_backward(torch.from_numpy(partials), *arguments[1:])
-        return torch.from_numpy(value)
+        ctx.call, *inputs = arguments
+        name, single, validate = ctx.call
+        info = LAWS[name]
+        wanted = 1 + sum(compress(info.firsts, ctx.needs_input_grad[1:]))
+        results = info.native.forward(wanted, [*map(to_dlpack, inputs)], single, validate)
+        value, *partials = map(_from_dlpack, results)
+        ctx.save_for_backward(*inputs, *partials)
+        ctx.intact = True
+        return value
 
     @staticmethod
     def backward(ctx: Any, *grads: Any) -> Any:
-        (partials, *inputs), wanted = ctx.saved_tensors, ctx.needs_input_grad[1:]
+        saved, wanted = ctx.saved_tensors, ctx.needs_input_grad[1:]
+        inputs, partials = saved[: len(wanted)], saved[len(wanted) :]
         # The saved partials are constants, which would give an outer derivative of 0.
-        if not torch.is_grad_enabled() and is_plain(grads):
-            shapes = [x.shape for x, needed in zip(inputs, wanted) if needed]
+        if ctx.intact and not torch.is_grad_enabled() and is_plain(grads):
+            # Unless the graph is kept, a partial's memory may become its gradient's.
+            ctx.intact = _keeps_graph()
+            shapes = [*map(_shape, compress(inputs, wanted))]
             try:
-                sums = _core.contract(to_dlpack(grads[0]), to_dlpack(partials), shapes)
+                sums = _core.contract(
+                    to_dlpack(grads[0]), [*map(to_dlpack, partials)], shapes, not ctx.intact
+                )
             except REFUSALS:
                 pass
             else:
-                return None, *[torch.from_numpy(sums.pop(0)) if k else None for k in wanted]
-        return None, *_pull((ctx.name, partials.dtype), inputs, {}, {(): grads[0]}, wanted)
+                pulled: list[Tensor | None] = [None] * (1 + len(wanted))
+                for k, partial, total in zip(compress(count(1), wanted), partials, sums):
+                    pulled[k] = partial if total is None else _from_dlpack(total)
+                return tuple(pulled)
+        name, single, _ = ctx.call
+        dtype = torch.float32 if single else torch.float64
+        return None, *_pull((name, dtype), inputs, {}, {(): grads[0]}, wanted)
 
 
-def plain_log_prob(
-    name: str, single: bool, inputs: Sequence[Tensor], validate: bool
-) -> Tensor | None:
-    """The route for tensors that are `is_plain`.
+def plain_log_prob(call: tuple[str, bool, bool], inputs: Sequence[Tensor]) -> Tensor | None:
+    """The route for tensors that are `is_plain`. `call` is as for `_Eager`.
 
     It is ``None`` if they do not broadcast or, when asked, if a value is outside the support.
     """
-    info = LAWS[name]
-    wanted = _first_order(info, inputs)
     try:
-        value, partials = info.native.forward(
-            wanted, list(map(to_dlpack, inputs)), single, validate
-        )
+        if torch.is_grad_enabled():
+            return _Eager.apply(call, *inputs)
+        results = LAWS[call[0]].native.forward(1, [*map(to_dlpack, inputs)], *call[1:])
     except REFUSALS:
         return None
-    if wanted > 1 or is_differentiated(inputs):
-        return _Eager.apply((name, value, partials), *inputs)
-    return torch.from_numpy(value)
+    return _from_dlpack(results[0])

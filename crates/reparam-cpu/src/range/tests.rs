@@ -77,7 +77,7 @@ fn steps<E: Engine>(
             }
             8 => columns.extend(engine.iterate([x, y], |engine, pair| {
                 let [count] = engine.map(Fall, [pair[0]]);
-                [count, if seed % 3 == 0 { count } else { inner(engine, 5, pair)[0] }]
+                [count, if seed.is_multiple_of(3) { count } else { inner(engine, 5, pair)[0] }]
             })),
             _ => {
                 let quick = |engine: &mut E, [x, _]: [E::Column; 2]| {
@@ -165,7 +165,7 @@ fn random_plans_agree_with_the_direct_engine() {
             let own = [0, 1, 2]
                 .map(|axis| if axes < 8 && axes >> axis & 1 == 1 { 1 } else { SHAPE[axis] });
             // A first block of one value has one region, and the later ones have several.
-            let flat = if hash(seed, 2 + k) % 2 == 0 && axes >= 8 { BLOCK } else { 0 };
+            let flat = if hash(seed, 2 + k).is_multiple_of(2) && axes >= 8 { BLOCK } else { 0 };
             Broadcast::new(&own, &SHAPE, |at| {
                 unit(hash(seed, 4 + k), if at < flat { 0 } else { at as u64 })
             })

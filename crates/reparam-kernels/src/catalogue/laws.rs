@@ -40,9 +40,9 @@ macro_rules! for_each_law {
             /// The negative binomial law of variance `mean + mean^2 / concentration`.
             ///
             /// An infinite concentration gives Poisson's law. With `r` for the concentration, the
-            /// error of the partial in `r` is in ULP of at least `(k - 1) / (r (r + k))`, and that
-            /// of its second partial of at least that over `r`. That of the second partial in the
-            /// mean is in ULP of at least `r / (r + mean)^2`.
+            /// error of the partial in `r` is in ULP of at least `(k - 1) / (r (r + k))`, or for
+            /// `k = 1` of `mean / (r (r + mean))`. That of its second partial is in ULP of at least
+            /// that over `r`, and that of the second partial in the mean of `r / (r + mean)^2`.
             NegativeBinomial2(k: Whole) -> Discrete {
                 new = negative_binomial2(
                     mean: NonNegative / "between 0 and 9.223372006484771e18",

@@ -225,8 +225,11 @@ impl Form for Logits {
     }
 
     #[inline(always)]
-    fn seconds<L: Lanes>([r, _, k]: [Real<L>; 3], [p, q]: [Real<L>; 2]) -> [Real<L>; 2] {
-        [-p, -(p * q).mul_add(k, p * q * r)]
+    fn seconds<L: Lanes>([r, x, k]: [Real<L>; 3], [p, q]: [Real<L>; 2]) -> [Real<L>; 2] {
+        let spread = branch!(x.abs().lt(FAR), (p * q).mul_add(k, p * q * r), {
+            TimesOdds.call([k, -x.abs()])[0] + TimesOdds.call([r, -x.abs()])[0]
+        });
+        [-p, -spread]
     }
 
     #[inline(always)]
@@ -263,7 +266,8 @@ impl Form for Probs {
     #[inline(always)]
     fn logs<L: Lanes>(r: Real<L>, x: Real<L>, _: [Real<L>; 2]) -> ([Wide<L>; 2], Real<L>) {
         let (q, [of_failure]) = (Wide::ordered_sum(1.0, -x), Log1p(Double).call([-x]));
-        ([call_wide_log(x), call_wide_log(q.high) + q.low / q.high], r * of_failure)
+        let rest = q.low / q.high.at_least(f64::MIN_POSITIVE);
+        ([call_wide_log(x), call_wide_log(q.high) + rest], r * of_failure)
     }
 
     #[inline(always)]

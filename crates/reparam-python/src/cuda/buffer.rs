@@ -1,14 +1,12 @@
 //! Our own device memory, lent out through DLPack.
 
-use std::ptr::null_mut;
 use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
-use pyo3::ffi;
 use pyo3::prelude::*;
 use reparam::cuda::Buffer;
 
-use crate::dlpack::{self, DTYPES, Managed};
+use crate::dlpack::{self, DTYPES};
 use crate::raise;
 
 /// An array in C order. Its memory lives until this and every export of it are gone.
@@ -17,32 +15,6 @@ pub struct CudaBuffer {
     buffer: Arc<Buffer>,
     shape: Vec<i64>,
     dtype: dlpack::Dtype,
-}
-
-/// A pointer to this is a pointer to its first field.
-#[repr(C)]
-struct Export {
-    managed: Managed,
-    axes: [Vec<i64>; 2],
-    buffer: Arc<Buffer>,
-}
-
-/// # Safety
-/// Called once, from any thread, with an export's pointer.
-unsafe extern "C" fn delete(managed: *mut Managed) {
-    // SAFETY: it came from `Box::into_raw`.
-    drop(unsafe { Box::from_raw(managed.cast::<Export>()) });
-}
-
-/// # Safety
-/// Called by Python as the capsule's destructor.
-unsafe extern "C" fn delete_unless_consumed(capsule: *mut ffi::PyObject) {
-    // SAFETY: a consumer that takes over the export renames the capsule.
-    unsafe {
-        if ffi::PyCapsule_IsValid(capsule, dlpack::CAPSULE.as_ptr()) != 0 {
-            delete(ffi::PyCapsule_GetPointer(capsule, dlpack::CAPSULE.as_ptr()).cast());
-        }
-    }
 }
 
 #[pymethods]
@@ -74,28 +46,10 @@ impl CudaBuffer {
         self.buffer.copy_from(&source.buffer).map_err(raise)
     }
 
-    /// A new capsule, of the unversioned kind that every consumer reads.
+    /// A new DLPack capsule.
     fn export<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let axes = [self.shape.clone(), dlpack::c_strides(&self.shape)];
-        let tensor = dlpack::Tensor {
-            data: self.buffer.address() as *mut _,
-            device_type: dlpack::CUDA,
-            device: self.buffer.device() as i32,
-            ndim: self.shape.len() as i32,
-            code: self.dtype.code,
-            bits: 8 * self.dtype.size() as u8,
-            lanes: 1,
-            shape: axes[0].as_ptr(),
-            strides: axes[1].as_ptr(),
-            byte_offset: 0,
-        };
-        let managed = Managed { tensor, context: null_mut(), deleter: Some(delete) };
-        let export = Box::into_raw(Box::new(Export { managed, axes, buffer: self.buffer.clone() }));
-        // SAFETY: the name is static. The capsule owns the export, unless it could not be made.
-        unsafe {
-            let destructor = Some(delete_unless_consumed as unsafe extern "C" fn(_));
-            let capsule = ffi::PyCapsule_New(export.cast(), dlpack::CAPSULE.as_ptr(), destructor);
-            Bound::from_owned_ptr_or_err(py, capsule).inspect_err(|_| delete(export.cast()))
-        }
+        let (data, device) = (self.buffer.address() as *mut _, self.buffer.device() as i32);
+        let owner = self.buffer.clone();
+        dlpack::export(py, owner, data, [dlpack::CUDA, device], self.dtype, self.shape.clone())
     }
 }

@@ -18,12 +18,13 @@ use std::sync::Mutex;
 
 use ndarray::{Array, ArrayBase, ArrayD, Data, DataMut, Dimension, IntoDimension};
 
+#[doc(hidden)]
+#[doc(hidden)]
+pub use crate::argument::AnyArray;
 use crate::catalogue::{Function, Input, Layout, Output, functions};
 use crate::float::{Sealed, zeros};
 use crate::random::{Call, Continuous, Draw};
 use crate::{Error, Executor, Float, Parameter, example};
-#[doc(hidden)]
-pub use strided::AnyArray;
 use strided::Indexed;
 
 impl<'a, T: Float + Debug, S: Data<Elem = T>, D: Dimension> From<&'a ArrayBase<S, D>>

@@ -6,16 +6,10 @@ use std::sync::{Mutex, PoisonError};
 use ndarray::{ArrayBase, ArrayViewD, ArrayViewMutD, Data, Dimension};
 
 use crate::Error;
+use crate::argument::AnyArray;
 use crate::catalogue::{Layout, Reader, Writer};
 use crate::float::Sealed;
 use crate::gather::Gather;
-
-/// An array of any storage, dimension and element.
-#[doc(hidden)]
-pub trait AnyArray: Debug {
-    fn own_shape(&self) -> &[usize];
-    fn reader(&self, name: &'static str, shape: &[usize]) -> Result<Box<dyn Reader + '_>, Error>;
-}
 
 impl<T: Sealed + Debug, S: Data<Elem = T>, D: Dimension> AnyArray for ArrayBase<S, D> {
     fn own_shape(&self) -> &[usize] {

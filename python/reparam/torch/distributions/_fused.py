@@ -17,6 +17,7 @@ from .._sampling import draw
 from ._base import Generator, Law, Number, Pathwise, Size
 
 _RULES = ("arg_constraints", "support", "_validate_sample")
+_SCALAR = torch.Size()
 
 
 def _tensors(values: Sequence[Any]) -> Sequence[Tensor]:
@@ -49,24 +50,30 @@ class Fused(Law):
         owner = getattr(cls, "_owner", cls)
         cls._usual_rules = all(getattr(cls, rule) is getattr(owner, rule) for rule in _RULES)
 
-    def _construct(self, given: Mapping[str, Number | None], validate_args: bool | None) -> None:
-        names = self._parameter_names = chosen(self._forms, given)
-        tensors = self._adopt([given[name] for name in names])
+    def _construct(
+        self, names: tuple[str, ...], values: Sequence[Any], validate_args: bool | None
+    ) -> None:
+        self._parameter_names, tensors = names, self._adopt(values)
         for name, tensor in zip(names, tensors):
             setattr(self, name, tensor)
-        checked = self._validate_args if validate_args is None else validate_args
-        if checked and self._passes(tensors):
-            Distribution.__init__(self, tensors[0].shape, validate_args=False)
-            del self._validate_args
-            if validate_args is not None:
-                self._validate_args = validate_args
+        # All that PyTorch's constructor does, but for its checks.
+        self._batch_shape, self._event_shape = tensors[0].shape, _SCALAR
+        if validate_args is not None:
+            self._validate_args = validate_args
+        if self._validate_args and not self._passes(tensors):
+            Distribution.__init__(self, self._batch_shape, validate_args=validate_args)
         else:
-            Distribution.__init__(self, tensors[0].shape, validate_args=validate_args)
+            super(Distribution, self).__init__()
+
+    def _construct_form(self, given: Mapping[str, Any], validate_args: bool | None) -> None:
+        names = chosen(self._forms, given)
+        self._construct(names, [*map(given.get, names)], validate_args)
 
     def _adopt(self, values: Sequence[Any]) -> Sequence[Tensor]:
         """The parameters, as the class keeps them. The first has the batch's shape."""
+        first = values[0]
         for x in values:
-            if not isinstance(x, Tensor) or x.shape != values[0].shape:
+            if not isinstance(x, Tensor) or (x is not first and x.shape != first.shape):
                 return _tensors(values)
         return values
 
@@ -88,13 +95,13 @@ class Fused(Law):
         """The logarithm of the density or mass; with no validation, ``-inf`` off the support."""
         inputs, dtype = self._operands(value)
         wide = dtype if dtype is torch.float64 else torch.float32
-        checked, result = self._validate_args, None
+        name, checked, result = self._forms[self._parameter_names], self._validate_args, None
         if _call.is_plain(inputs) and (self._usual_rules or not checked):
-            result = _call.plain_log_prob(self._entry, wide is torch.float32, inputs, checked)
+            result = _call.plain_log_prob((name, wide is torch.float32, bool(checked)), inputs)
         if result is None:
             if checked:
                 self._validate_sample(inputs[-1])
-            result = _call.log_prob(self._entry, wide, *inputs)
+            result = _call.log_prob(name, wide, *inputs)
         return result if dtype is wide else result.to(dtype)
 
     def _parameters_to_draw(self) -> list[Tensor]:

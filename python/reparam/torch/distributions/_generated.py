@@ -23,7 +23,14 @@ class Gamma(FusedContinuous, distributions.Gamma):
     def __init__(
         self, concentration: Number, rate: Number, validate_args: bool | None = None
     ) -> None:
-        self._construct({"concentration": concentration, "rate": rate}, validate_args)
+        self._construct(
+            ("concentration", "rate"),
+            (
+                concentration,
+                rate,
+            ),
+            validate_args,
+        )
 
 
 class NegativeBinomial(FusedCounts, distributions.NegativeBinomial):
@@ -47,7 +54,7 @@ class NegativeBinomial(FusedCounts, distributions.NegativeBinomial):
         logits: Number | None = None,
         validate_args: bool | None = None,
     ) -> None:
-        self._construct(
+        self._construct_form(
             {"total_count": total_count, "probs": probs, "logits": logits}, validate_args
         )
 
@@ -56,9 +63,9 @@ class NegativeBinomial2(FusedCounts):
     """The negative binomial law of variance ``mean + mean^2 / concentration``.
 
     An infinite concentration gives Poisson's law. With ``r`` for the concentration, the error of
-    the partial in ``r`` is in ULP of at least ``(k - 1) / (r (r + k))``, and that of its second
-    partial of at least that over ``r``. That of the second partial in the mean is in ULP of at
-    least ``r / (r + mean)^2``.
+    the partial in ``r`` is in ULP of at least ``(k - 1) / (r (r + k))``, or for ``k = 1`` of ``mean
+    / (r (r + mean))``. That of its second partial is in ULP of at least that over ``r``, and that
+    of the second partial in the mean of ``r / (r + mean)^2``.
     """
 
     _forms = {("mean", "concentration"): "negative_binomial2"}
@@ -71,4 +78,11 @@ class NegativeBinomial2(FusedCounts):
     def __init__(
         self, mean: Number, concentration: Number, validate_args: bool | None = None
     ) -> None:
-        self._construct({"mean": mean, "concentration": concentration}, validate_args)
+        self._construct(
+            ("mean", "concentration"),
+            (
+                mean,
+                concentration,
+            ),
+            validate_args,
+        )
