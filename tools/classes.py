@@ -103,7 +103,9 @@ def for_numpy() -> str:
     text += NOTICE + "\nfrom typing import Any\n\nfrom numpy.typing import ArrayLike\n\n"
     text += "from ._distribution import Law\n" + exports([law.name for law in classes()] + ["Law"])
     for law in classes():
-        text += law.head("Law") + law.constructor("ArrayLike", "*, ", f"super().__init__({law.given()}")
+        text += law.head("Law") + law.constructor(
+            "ArrayLike", "*, ", f"super().__init__({law.given()}"
+        )
         for name in sorted(law.parameters.keys() - {"mean"}):
             text += (
                 f'\n    @property\n    def {name}(self) -> Any:\n        """As it was given."""\n'

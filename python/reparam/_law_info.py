@@ -35,7 +35,10 @@ def raised(index: Index, number: int) -> Index:
 
 def chosen(forms: Forms, given: Mapping[str, Any]) -> tuple[str, ...]:
     """The names of the parameters that are not ``None``, which must be those of a form."""
-    names = tuple([name for name, value in given.items() if value is not None])
+    names: tuple[str, ...] = ()
+    for name in given:
+        if given[name] is not None:
+            names += (name,)
     if names not in forms:
         wanted = " or ".join([f"({', '.join(form)})" for form in forms])
         raise ValueError(f"the parameters must be exactly {wanted}, but are ({', '.join(names)})")

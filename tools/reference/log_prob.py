@@ -126,7 +126,7 @@ LOG_PROBS = {
             (1, 1): lambda r, z, k: -(r + k) * expit(z) * expit(-z),
         },
         {
-            (): lambda r, z, k: k * expit(-z) - r * expit(z),
+            (): lambda r, z, k: abs(k * expit(-z) - r * expit(z)) + k / 2**52,
             (0,): lambda r, z, k: (k / r).log1p(),
             (1,): lambda r, z, k: r * expit(z),
         },

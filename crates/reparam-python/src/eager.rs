@@ -2,6 +2,7 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
 use reparam::catalogue::{self, Input, Output, Reader};
 use reparam::{Error, Executor};
 
@@ -29,25 +30,24 @@ pub fn empty<'py>(
     Ok((capsule, unsafe { Strided::consecutive(base.cast(), element, len) }))
 }
 
-/// The cotangent times each partial, summed to the shape of that one's input, in its precision.
+/// The gradient in each wanted input: the cotangent times its partial, summed to its shape.
 ///
-/// Partials that are `spare` may be overwritten. The result is `None` for one that now holds it.
+/// The capsules are the cotangent, then the saved tensors: the inputs, and a partial for each that
+/// is wanted. Partials that are `spare` may be overwritten. A gradient is a new capsule, or the
+/// number of the saved tensor that now holds it.
 #[pyfunction]
 pub fn contract<'py>(
-    cotangent: &Bound<'py, PyAny>,
-    partials: Vec<Bound<'py, PyAny>>,
-    shapes: Vec<Vec<usize>>,
+    capsules: &Bound<'py, PyList>,
+    wanted: &Bound<'py, PyTuple>,
     spare: bool,
-) -> PyResult<Vec<Option<Bound<'py, PyAny>>>> {
-    if partials.len() != shapes.len() {
-        return Err(PyValueError::new_err("each partial needs a shape"));
-    }
-    let (py, cotangent) = (cotangent.py(), Array::of_capsule(cotangent)?);
+) -> PyResult<Bound<'py, PyList>> {
+    let (py, first) = (capsules.py(), capsules.get_item(0)?);
+    let cotangent = Array::of_capsule(&first)?;
     let shape = &cotangent.shape[..];
     let weights = cotangent.view(false, shape)?;
     let is_one = weights.is_constant() && Input::Reader(&weights).get(0) == 1.0;
-    let one = |(partial, own): (&Bound<'py, PyAny>, &Vec<usize>)| {
-        let partial = Array::of_capsule(partial)?;
+    let one = |input: &Bound<'py, PyAny>, partial: &Bound<'py, PyAny>| {
+        let (own, partial) = (&Array::of_capsule(input)?.shape[..], Array::of_capsule(partial)?);
         let terms = partial.view(false, shape)?;
         let reused = spare && own == shape && partial.shape == shape && terms.is_floats();
         if reused && is_one {
@@ -65,7 +65,21 @@ pub fn contract<'py>(
             catalogue::contract(Executor::current()?, shape, [terms, weights], own, output)
         };
         interrupt::run(py, shape.iter().product(), run)?.map_err(raise)?;
-        Ok(new.map(|(capsule, _)| capsule))
+        PyResult::Ok(new.map(|(capsule, _)| capsule))
     };
-    partials.iter().zip(&shapes).map(one).collect()
+    let (gradients, mut number) = (PyList::empty(py), wanted.len());
+    for (k, is_wanted) in wanted.iter().enumerate() {
+        if !is_wanted.is_truthy()? {
+            gradients.append(py.None())?;
+            continue;
+        }
+        let partial = capsules.get_item(1 + number);
+        let partial = partial.map_err(|_| PyValueError::new_err("an input has no partial"))?;
+        match one(&capsules.get_item(1 + k)?, &partial)? {
+            Some(capsule) => gradients.append(capsule)?,
+            None => gradients.append(number)?,
+        }
+        number += 1;
+    }
+    Ok(gradients)
 }

@@ -76,9 +76,9 @@ impl Strided {
     /// # Safety
     /// As for [`Self::new`], of `len` elements in a row.
     pub unsafe fn consecutive(base: *mut u8, element: Element, len: usize) -> Self {
-        let layout = Layout::broadcast(&[len], &[element.size() as i64], &[len]);
+        let layout = Layout::linear(0, element.size() as i64);
         // SAFETY: by the caller's word.
-        unsafe { Self::new(base, element, layout.expect("a shape broadcasts to itself"), len) }
+        unsafe { Self::new(base, element, layout, len) }
     }
 
     /// Whether they are floats or doubles in a row.

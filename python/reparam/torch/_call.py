@@ -1,20 +1,13 @@
-"""A law's log-density and its partials, by two routes with the same bits.
-
-Plain eager autograd makes one native call forward, which keeps the wanted partials, and one
-backward. All else goes through the operator, whose outputs are differentiable in turn.
-"""
+"""A law's log-density through the operator, whose outputs are differentiable in turn."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress, count
-from operator import attrgetter
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
-from torch.utils.dlpack import to_dlpack
 
-from .. import _core, _higher_orders
+from .. import _higher_orders
 from .._compositions import Formulas
 from .._law_info import LAWS, Index, LawInfo, raised
 from . import _operators
@@ -22,27 +15,9 @@ from ._functions import FUNCTIONS, is_differentiated
 
 formulas = Formulas(torch, FUNCTIONS)
 
-#: What the quick route raises for a tensor that has no memory of its own, or that it cannot use.
-#: The operator's route then does the work, or raises PyTorch's own error.
-REFUSALS = (BufferError, RuntimeError, TypeError, ValueError)
-
-_from_dlpack = torch._C._from_dlpack
-_keeps_graph = torch._C._autograd._get_current_graph_task_keep_graph
-_shape = attrgetter("shape")
-
 
 def _is_transformed() -> bool:
     return forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active()
-
-
-def is_plain(tensors: Sequence[Tensor]) -> bool:
-    """Whether the tensors are on the CPU, and nothing but eager reverse mode follows them."""
-    return not (
-        torch.compiler.is_compiling()
-        or forward_ad._current_level >= 0
-        or torch._C._are_functorch_transforms_active()
-        or torch._C._is_tracing()
-    ) and _operators.is_on_host(tensors)
 
 
 def _partials(
@@ -59,7 +34,7 @@ def _partials(
     return found
 
 
-def _pull(
+def pull(
     call: tuple[str, torch.dtype],
     inputs: Sequence[Tensor],
     known: Mapping[Index, Tensor],
@@ -88,7 +63,7 @@ def _save(ctx: Any, inputs: tuple[Any, ...], output: Sequence[Tensor]) -> None:
 def _backward(ctx: Any, grads: Sequence[Any], wanted: Sequence[bool]) -> list[Tensor | None]:
     saved = ctx.saved_tensors
     known = dict(zip(filter(None, ctx.indices), saved[ctx.count :]))
-    return _pull(ctx.call, saved[: ctx.count], known, dict(zip(ctx.indices, grads)), wanted)
+    return pull(ctx.call, saved[: ctx.count], known, dict(zip(ctx.indices, grads)), wanted)
 
 
 class _Call(torch.autograd.Function):
@@ -163,60 +138,3 @@ def log_prob(name: str, dtype: torch.dtype, *inputs: Tensor) -> Tensor:
     return (_Call.apply if is_differentiated(inputs) else _Call.forward)(
         name, wanted, dtype, *inputs
     )[0]
-
-
-class _Eager(torch.autograd.Function):
-    """Takes a law's name, whether it computes floats and whether it validates, then its inputs.
-
-    At small sizes each line here is a visible share of a step.
-    """
-
-    @staticmethod
-    def forward(ctx: Any, *arguments: Any) -> Tensor:
-        ctx.call, *inputs = arguments
-        name, single, validate = ctx.call
-        info = LAWS[name]
-        wanted = 1 + sum(compress(info.firsts, ctx.needs_input_grad[1:]))
-        results = info.native.forward(wanted, [*map(to_dlpack, inputs)], single, validate)
-        value, *partials = map(_from_dlpack, results)
-        ctx.save_for_backward(*inputs, *partials)
-        ctx.intact = True
-        return value
-
-    @staticmethod
-    def backward(ctx: Any, *grads: Any) -> Any:
-        saved, wanted = ctx.saved_tensors, ctx.needs_input_grad[1:]
-        inputs, partials = saved[: len(wanted)], saved[len(wanted) :]
-        # The saved partials are constants, which would give an outer derivative of 0.
-        if ctx.intact and not torch.is_grad_enabled() and is_plain(grads):
-            # Unless the graph is kept, a partial's memory may become its gradient's.
-            ctx.intact = _keeps_graph()
-            shapes = [*map(_shape, compress(inputs, wanted))]
-            try:
-                sums = _core.contract(
-                    to_dlpack(grads[0]), [*map(to_dlpack, partials)], shapes, not ctx.intact
-                )
-            except REFUSALS:
-                pass
-            else:
-                pulled: list[Tensor | None] = [None] * (1 + len(wanted))
-                for k, partial, total in zip(compress(count(1), wanted), partials, sums):
-                    pulled[k] = partial if total is None else _from_dlpack(total)
-                return tuple(pulled)
-        name, single, _ = ctx.call
-        dtype = torch.float32 if single else torch.float64
-        return None, *_pull((name, dtype), inputs, {}, {(): grads[0]}, wanted)
-
-
-def plain_log_prob(call: tuple[str, bool, bool], inputs: Sequence[Tensor]) -> Tensor | None:
-    """The route for tensors that are `is_plain`. `call` is as for `_Eager`.
-
-    It is ``None`` if they do not broadcast or, when asked, if a value is outside the support.
-    """
-    try:
-        if torch.is_grad_enabled():
-            return _Eager.apply(call, *inputs)
-        results = LAWS[call[0]].native.forward(1, [*map(to_dlpack, inputs)], *call[1:])
-    except REFUSALS:
-        return None
-    return _from_dlpack(results[0])

@@ -20,7 +20,7 @@ _LIBRARY.define(
     " -> Tensor[]"
 )
 
-_ORDINARY = (Tensor, torch.nn.Parameter)
+ORDINARY = (Tensor, torch.nn.Parameter)
 
 try:
     _BFLOAT16 = import_module("ml_dtypes").bfloat16
@@ -38,7 +38,7 @@ def _view(tensor: Tensor) -> Any:
 def is_on_host(tensors: Sequence[Tensor]) -> bool:
     """Whether they are ordinary CPU tensors that nothing traces, which need no dispatcher."""
     for x in tensors:
-        if type(x) not in _ORDINARY or not x.is_cpu or x.is_neg():
+        if type(x) not in ORDINARY or not x.is_cpu or x.is_neg():
             return False
     return not torch._C._len_torch_dispatch_stack()
 

@@ -140,8 +140,10 @@ stage!(RareMass = rare_mass(r, k, excess, p_high, p_low, q_high, q_low, at_zero)
 #[inline(always)]
 fn curvatures<L: Lanes>(r: Real<L>, k: Real<L>, excess: Real<L>) -> [Real<L>; 2] {
     let [j, n] = steps(r, k);
-    let (rise, share) = (trigamma_rise(r + 1.0, n, j), j / n / (r + 1.0));
-    [rise - share - 1.0 / r / r, rise + over_square(excess.mul_add((excess + 2.0) / n, -share), r)]
+    let [scale, total] = scaled_sum(r + 1.0, j);
+    let (rise, share) = (trigamma_rise(r + 1.0, n, j), j * scale / total / (r + 1.0));
+    let spread = excess.mul_add((excess + 2.0) * scale / total, -share);
+    [rise - share - 1.0 / r / r, rise + over_square(spread, r)]
 }
 stage!(Curvatures = curvatures(r, k, excess) -> 2; cold);
 
@@ -266,8 +268,8 @@ impl Form for Probs {
     #[inline(always)]
     fn logs<L: Lanes>(r: Real<L>, x: Real<L>, _: [Real<L>; 2]) -> ([Wide<L>; 2], Real<L>) {
         let (q, [of_failure]) = (Wide::ordered_sum(1.0, -x), Log1p(Double).call([-x]));
-        let rest = q.low / q.high.at_least(f64::MIN_POSITIVE);
-        ([call_wide_log(x), call_wide_log(q.high) + rest], r * of_failure)
+        let log_q = call_wide_log(q.high) + q.low / q.high;
+        ([call_wide_log(x), x.eq(1.0).choose(Wide::of(of_failure), log_q)], r * of_failure)
     }
 
     #[inline(always)]
@@ -369,6 +371,14 @@ fn domain<F: Form, L: Lanes>([r, x, k]: [Real<L>; 3]) -> [Mask<L>; 2] {
     [valid & !k.is_nan(), is_count(k) & possible & (r.eq(0.0) | !always)]
 }
 
+/// Where the partial in `r` is `mean / r^2`, and a subnormal chance would lose its digits; and
+/// that partial times [`LIFT`].
+#[inline(always)]
+fn faint<F: Form, L: Lanes>([r, mean, k]: [Real<L>; 3]) -> (Mask<L>, Real<L>) {
+    let limit = (r * pow2(-900)).at_most(if F::BY_MEAN { f64::MIN_POSITIVE } else { -INFINITY });
+    (k.eq(1.0) & mean.lt(limit), mean * LIFT / r / r)
+}
+
 /// The partial in `r`, from the outputs of [`Mass`].
 fn by_size<F: Form, E: Engine>(
     engine: &mut E,
@@ -402,6 +412,8 @@ macro_rules! form {
             fn edges<L: Lanes>(
                 r: Real<L>, x: Real<L>, k: Real<L>, value: Real<L>, by_r: Real<L>, by_x: Real<L>,
             ) -> [Real<L>; 3] {
+                let (is_faint, lifted) = faint::<$form, L>([r, x, k]);
+                let by_r = is_faint.select(lifted / LIFT, by_r);
                 or_constant(domain::<$form, L>([r, x, k]), [value, by_r, by_x], -INFINITY)
             }
             stage!(Edges = edges(r, x, k, value, by_r, by_x) -> 3; cold);
@@ -434,6 +446,8 @@ macro_rules! form {
             ) -> [Real<L>; 3] {
                 let at_zero = if $form::BY_MEAN { p * (p / r) } else { Real::splat(0.0) };
                 let [mixed, twice_in_x] = $form::seconds([r, x, k], [p, q]);
+                let (is_faint, lifted) = faint::<$form, L>([r, x, k]);
+                let twice_in_r = is_faint.select(-2.0 * lifted / r / LIFT, twice_in_r);
                 let partials = [k.eq(0.0).select(at_zero, twice_in_r), mixed, twice_in_x];
                 or_constant(domain::<$form, L>([r, x, k]), partials, 0.0)
             }

@@ -25,9 +25,9 @@ class Law(Distribution):
 
     def _operands(self, value: Number) -> tuple[list[Tensor], torch.dtype]:
         """The parameters and the value, and the result's dtype."""
-        operands = [getattr(self, name) for name in self._parameter_names]
-        dtype = operands[0].dtype
-        for x in operands:
+        operands, dtype = [], getattr(self, self._parameter_names[0]).dtype
+        for name in self._parameter_names:
+            operands.append(x := getattr(self, name))
             if x.dtype is not dtype:
                 dtype = torch.promote_types(dtype, x.dtype)
         if not isinstance(value, Tensor):

@@ -1,7 +1,6 @@
 """What the classes that come from the catalogue's laws share."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from numbers import Real
 from typing import Any, ClassVar, Self
 
@@ -9,10 +8,9 @@ import torch
 from torch import Tensor
 from torch.distributions import Distribution
 from torch.distributions.utils import broadcast_all
-from torch.utils.dlpack import to_dlpack
 
 from ..._law_info import LAWS, Forms, chosen
-from .. import _call
+from .. import _call, _eager
 from .._sampling import draw
 from ._base import Generator, Law, Number, Pathwise, Size
 
@@ -54,20 +52,20 @@ class Fused(Law):
         self, names: tuple[str, ...], values: Sequence[Any], validate_args: bool | None
     ) -> None:
         self._parameter_names, tensors = names, self._adopt(values)
-        for name, tensor in zip(names, tensors):
-            setattr(self, name, tensor)
+        for k in range(len(names)):
+            setattr(self, names[k], tensors[k])
         # All that PyTorch's constructor does, but for its checks.
         self._batch_shape, self._event_shape = tensors[0].shape, _SCALAR
         if validate_args is not None:
             self._validate_args = validate_args
-        if self._validate_args and not self._passes(tensors):
+        if self._validate_args and not (self._usual_rules and _eager.passes(self._entry, tensors)):
             Distribution.__init__(self, self._batch_shape, validate_args=validate_args)
         else:
             super(Distribution, self).__init__()
 
     def _construct_form(self, given: Mapping[str, Any], validate_args: bool | None) -> None:
         names = chosen(self._forms, given)
-        self._construct(names, [*map(given.get, names)], validate_args)
+        self._construct(names, [given[name] for name in names], validate_args)
 
     def _adopt(self, values: Sequence[Any]) -> Sequence[Tensor]:
         """The parameters, as the class keeps them. The first has the batch's shape."""
@@ -76,13 +74,6 @@ class Fused(Law):
             if not isinstance(x, Tensor) or (x is not first and x.shape != first.shape):
                 return _tensors(values)
         return values
-
-    def _passes(self, parameters: Sequence[Tensor]) -> bool:
-        if _call.is_plain(parameters) and self._usual_rules:
-            with suppress(*_call.REFUSALS):
-                LAWS[self._entry].native.check(list(map(to_dlpack, parameters)))
-                return True
-        return False
 
     @property
     def _entry(self) -> str:
@@ -96,8 +87,8 @@ class Fused(Law):
         inputs, dtype = self._operands(value)
         wide = dtype if dtype is torch.float64 else torch.float32
         name, checked, result = self._forms[self._parameter_names], self._validate_args, None
-        if _call.is_plain(inputs) and (self._usual_rules or not checked):
-            result = _call.plain_log_prob((name, wide is torch.float32, bool(checked)), inputs)
+        if not checked or self._usual_rules:
+            result = _eager.log_prob(name, wide is torch.float32, inputs, bool(checked))
         if result is None:
             if checked:
                 self._validate_sample(inputs[-1])

@@ -38,8 +38,8 @@ class NegativeBinomial(FusedCounts, distributions.NegativeBinomial):
 
     With ``r`` for ``total_count`` and ``p`` for the chance of success, the error of the partial in
     ``r`` is in ULP of at least ``ln(1 + k / r)``. A logit's chance is rounded, so the unit of the
-    log-mass is then at least ``|k - (r + k) p|``, and that of its partial in the logit at least ``r
-    p``.
+    log-mass is then at least ``|k - (r + k) p| + 2^-52 k``, and that of its partial in the logit at
+    least ``r p``.
     """
 
     _forms = {
