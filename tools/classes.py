@@ -202,7 +202,7 @@ def for_numpyro() -> str:
         for name in law.parameters:
             # A parameter takes the place of a property of that name.
             if hasattr(theirs.Distribution, name):
-                text += f"    {name} = None  # type: ignore[assignment]\n"
+                text += f"    {name} = None\n"
         text += law.constructor("ArrayLike", "*, ", f"self._construct({law.given()}", own)
     return text
 

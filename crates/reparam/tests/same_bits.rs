@@ -297,7 +297,7 @@ fn bad_parameters_are_marked_and_change_no_other_draw() {
             let mut results = vec![0.0; count * shard.len()];
             let mut outputs: Vec<_> = results.chunks_mut(shard.len()).map(Output::F64).collect();
             sampler.draw_or_mark(Executor::current().unwrap(), KEY, request, &mut outputs).unwrap();
-            bits(&results)
+            sampled_bits(sampler, &results)
         };
         let mut expected = run(&columns);
         assert!(!expected[..shard.len()].contains(&u64::MAX), "{}", sampler.name());
@@ -333,13 +333,12 @@ fn draw(
     let mut columns = vec![vec![0.0; request.shard.len()]; outputs];
     let mut outputs: Vec<_> = columns.iter_mut().map(|column| Output::F64(column)).collect();
     sampler.draw(executor, || KEY, request, &mut outputs).ok()?;
-    let counts = |column: &Vec<f64>| column.iter().map(|count| count.to_bits()).collect();
-    Some(
-        columns
-            .iter()
-            .map(|column| if sampler.draws_counts() { counts(column) } else { bits(column) })
-            .collect(),
-    )
+    Some(columns.iter().map(|column| sampled_bits(sampler, column)).collect())
+}
+
+/// The largest counts have the bits of a NaN.
+fn sampled_bits(sampler: &Sampler, draws: &[f64]) -> Vec<u64> {
+    if sampler.draws_counts() { draws.iter().map(|k| k.to_bits()).collect() } else { bits(draws) }
 }
 
 /// Assorted parameters that the sampler accepts.

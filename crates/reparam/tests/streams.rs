@@ -1,6 +1,6 @@
 //! Known answers for every sampler. A released stream changes only to correct a wrong distribution.
 
-use reparam::catalogue::{Input, Output, ParameterRule, Precision, Request, Sampler};
+use reparam::catalogue::{Input, Law, Output, ParameterRule, Precision, Request, Sampler};
 use reparam::random::Shard;
 use reparam::{Executor, Generator};
 
@@ -71,8 +71,7 @@ const VARIANTS: &[(&str, &[f64], [u64; 3])] = &[
     ("logdirichlet", &[0.001], [0xd174aeacf6e87b2b, 0xa7f1e7f252b4d0ff, 0x00a210b88a1ecb07]),
 ];
 
-fn digest(name: &str, values: &[f64], precision: Precision, grad: bool) -> u64 {
-    let sampler = Sampler::named(name).unwrap();
+fn digest(sampler: &Sampler, values: &[f64], precision: Precision, grad: bool) -> u64 {
     let width = if sampler.draws_rows() { 5 } else { 1 };
     let shard = Shard::range((1 << 32) - 9000, 20_000).unwrap().of_rows(width).unwrap();
     let counts: Vec<_> = values.iter().map(|&x| x as i64).collect();
@@ -95,7 +94,7 @@ fn digest(name: &str, values: &[f64], precision: Precision, grad: bool) -> u64 {
 #[test]
 fn every_stream_is_as_released() {
     for &(name, parameters, expected) in STREAMS {
-        let found = digest(name, parameters, Precision::Double, false);
+        let found = digest(Sampler::named(name).unwrap(), parameters, Precision::Double, false);
         assert_eq!(found, expected, "{name}{parameters:?}");
     }
     assert!(Sampler::all().all(|sampler| STREAMS.iter().any(|row| row.0 == sampler.name())));
@@ -105,9 +104,24 @@ fn every_stream_is_as_released() {
 fn f32_draws_and_all_gradients_are_as_released() {
     let forms = [(Precision::Single, false), (Precision::Double, true), (Precision::Single, true)];
     for &(name, parameters, expected) in VARIANTS {
-        let found = forms.map(|(precision, grad)| digest(name, parameters, precision, grad));
+        let sampler = Sampler::named(name).unwrap();
+        let found = forms.map(|(precision, grad)| digest(sampler, parameters, precision, grad));
         assert_eq!(found, expected, "{name}{parameters:?}");
     }
     let mut continuous = Sampler::all().filter(|sampler| !sampler.draws_counts());
     assert!(continuous.all(|sampler| VARIANTS.iter().any(|row| row.0 == sampler.name())));
+}
+
+#[test]
+fn every_law_draws_as_released() {
+    let found = |law: &Law| digest(law.sampler(), &[2.5, 0.4], Precision::Double, false);
+    let found: Vec<_> =
+        Law::all().map(|law| format!("{} {:016x}", law.name(), found(law))).collect();
+    let expected = [
+        "gamma 558ab631814209cd",
+        "negative_binomial_probs cc089f0c53b6eb1a",
+        "negative_binomial_logits 03e6ab75552682a3",
+        "negative_binomial2 1f62fa8be1df42ac",
+    ];
+    assert_eq!(found, expected);
 }

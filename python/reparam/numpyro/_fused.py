@@ -37,7 +37,7 @@ class Fused:
         parameters = self._adopt({name: given[name] for name in chosen(self._forms, given)})
         vars(self).update(zip(parameters, promote_shapes(*parameters.values())))
         shape = jnp.broadcast_shapes(*map(jnp.shape, parameters.values()))
-        theirs.Distribution.__init__(self, shape, validate_args=validate_args)  # type: ignore[arg-type]
+        theirs.Distribution.__init__(self, shape, validate_args=validate_args)
 
     def _adopt(self, parameters: dict[str, Any]) -> dict[str, Any]:
         """The parameters, as the class keeps them."""

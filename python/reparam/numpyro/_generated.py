@@ -74,7 +74,7 @@ class NegativeBinomial2(Fused, theirs.NegativeBinomial2):
 
     _forms = {("mean", "concentration"): "negative_binomial2"}
     pytree_data_fields = ("mean", "concentration")
-    mean = None  # type: ignore[assignment]
+    mean = None
 
     def __init__(
         self, mean: ArrayLike, concentration: ArrayLike, *, validate_args: bool | None = None

@@ -24,7 +24,8 @@ def _partials(
     name: str, indices: set[Index], dtype: torch.dtype, inputs: Sequence[Tensor]
 ) -> dict[Index, Tensor]:
     """Differentiable outputs, in the inputs' common shape."""
-    info, found = LAWS[name], {}
+    info = LAWS[name]
+    found: dict[Index, Tensor] = {}
     if wanted := info.mask(indices & info.bits.keys()):
         run = _Call.apply if is_differentiated(inputs) else _Call.forward
         found.update(zip(info.indices(wanted), run(name, wanted, dtype, *inputs)))
