@@ -99,7 +99,7 @@ def _check_outputs(arrays: list[NDArray[Any]], shape: tuple[int, ...], dtype: An
             raise TypeError(f"out has dtype {array.dtype}, but the draws have {dtype}")
         if array.shape != shape:
             raise ValueError(f"out has shape {array.shape}, but the draws have {shape}")
-        if overlaps_itself(array):
+        if array.flags.writeable and overlaps_itself(array):
             raise ValueError("out must not overlap itself, as a broadcast view does")
     if any(np.shares_memory(a, b) for a, b in combinations(arrays, 2)):
         raise ValueError("the arrays in out must not overlap")

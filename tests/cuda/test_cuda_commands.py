@@ -7,6 +7,7 @@ import sys
 
 import numpy as np
 import pytest
+from reparam._sampler_info import METHODS, SAMPLERS
 from reparam.cuda import DeviceArray, _bench, _check, _peers
 from reparam.cuda.__main__ import main
 
@@ -61,8 +62,8 @@ def test_bench_times_ours_a_peer_and_a_copy(driver, monkeypatch, capsys):
 
 
 def test_bench_has_parameters_for_every_sampler():
-    for name, law in _check.LAWS.items():
-        assert len(_bench._sampler_parameters(name, 5)) == len(law.parameters)
+    for name in METHODS:
+        assert len(_bench._sampler_parameters(name, 5)) == len(SAMPLERS[name].parameters)
 
 
 def test_a_machine_without_a_driver_is_told_so(run):

@@ -16,7 +16,7 @@ import torch
 from mpmath import mp
 from reparam import _core
 from reparam._law_info import LAWS
-from reparam.torch import _call
+from reparam.torch import _eager
 from torch.utils.checkpoint import checkpoint
 
 from tools import law_accuracy
@@ -286,7 +286,7 @@ def test_a_subclass_keeps_its_own_rules():
         Narrow(1.0, 2.0)
     with pytest.raises(ValueError, match="support"):
         Narrow(1.0, 0.5).expand((2,)).log_prob(2.0)
-    assert _call.is_plain([Narrow(1.0, 0.5).rate])
+    assert _eager.passes("gamma", [torch.tensor(1.0), torch.tensor(2.0)])
 
 
 def test_the_negative_binomial_by_its_mean():
