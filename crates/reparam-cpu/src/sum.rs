@@ -141,6 +141,7 @@ impl Executor {
     ///
     /// # Panics
     /// If the operands are not those of the program, or are of another length.
+    #[doc(hidden)]
     pub fn sum(self, terms: Terms<'_>, len: usize, totals: &mut [Option<Total>]) {
         let Terms { program, inputs, .. } = terms;
         let arity = program.map_or((inputs.len(), inputs.len()), |p| (p.inputs, p.outputs));
