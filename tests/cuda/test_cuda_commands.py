@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 from reparam._sampler_info import METHODS, SAMPLERS
-from reparam.cuda import DeviceArray, _bench, _check, _peers
+from reparam.cuda import DeviceArray, _bench, _peers
 from reparam.cuda.__main__ import main
 
 
