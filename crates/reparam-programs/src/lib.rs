@@ -1,8 +1,8 @@
 //! Every plan of the catalogue, compiled: for each instruction set, and for the CUDA tracer.
 //!
-//! This is most of a build. It is a crate of its own, with no features and no logic, so that neither
-//! a change of the API nor a choice of its features builds it again. It is one crate, since plans
-//! share stages.
+//! This is most of a build. It is a crate of its own, with no features and no logic, so that
+//! neither a change of the API nor a choice of its features builds it again. It is one crate, since
+//! plans share stages.
 //!
 //! ```
 //! use reparam_programs::{Precision, functions};

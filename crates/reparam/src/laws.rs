@@ -154,8 +154,8 @@ impl<'a, const N: usize, K> Law<'a, N, K> {
         self.run::<T>(x.into(), len, before.map(|_| Output::Skip).chain([T::output(out)]).collect())
     }
 
-    /// The weighted sum of [`log_prob`](Self::log_prob) in `f64`, with its derivatives up to `order`,
-    /// which is 0, 1 or 2. It needs no memory for the terms.
+    /// The weighted sum of [`log_prob`](Self::log_prob) in `f64`, with its derivatives up to
+    /// `order`, which is 0, 1 or 2. It needs no memory for the terms.
     ///
     /// A parameter that is a slice moves as one. A weight of 0 drops its element.
     ///
@@ -249,7 +249,8 @@ macro_rules! types {
         pub struct $class<'a>(Law<'a, { types!(@first $(($($parameter)+))+) }, $kind>);
 
         impl<'a> $class<'a> {$(
-            /// The law with these parameters, or an error that names the first that is out of range.
+            /// The law with these parameters, or an error that names the first that is out of
+            /// range.
             pub fn $constructor($($parameter: impl Into<Parameter<'a>>),+) -> Result<Self, Error> {
                 Law::new(&laws::$name, [$($parameter.into()),+]).map(Self)
             }

@@ -82,8 +82,8 @@ fn device_slices() -> Outcome {
     Ok(())
 }
 
-/// What no entry of the catalogue need do: a loop whose values change places, two tables of one name,
-/// entries that have no literal, a start past the end, and an input named as a keyword of C.
+/// What no entry of the catalogue need do: a loop whose values change places, two tables of one
+/// name, entries that have no literal, a start past the end, and an input named as a keyword of C.
 fn awkward<L: Lanes>(signed: Real<L>) -> [Real<L>; 3] {
     let [a, b] = repeat!(3, [signed, -signed], |k, [a, b]| [b + k, a]);
     let start = signed.bits() >> 52;

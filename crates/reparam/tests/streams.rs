@@ -41,7 +41,8 @@ const STREAMS: &[(&str, &[f64], u64)] = &[
     ("multinomial", &[100.0, 0.2], 0xa235719ae8bea220),
 ];
 
-/// For a continuous sampler, the digests of: `f32` draws, then `f64` and `f32` draws with gradients.
+/// For a continuous sampler, the digests of: `f32` draws, then `f64` and `f32` draws with
+/// gradients.
 #[rustfmt::skip]
 const VARIANTS: &[(&str, &[f64], [u64; 3])] = &[
     ("random", &[], [0x90ad6ec7a8d7e26d, 0xb312a7ff8808278e, 0x90ad6ec7a8d7e26d]),

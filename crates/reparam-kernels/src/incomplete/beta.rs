@@ -28,7 +28,8 @@ pub(super) fn beta_tail<E: Engine>(
     [high, low, factor, hazard]
 }
 
-/// The scaled partials in the shapes as the methods saw them, and the side that is lower to the methods.
+/// The scaled partials in the shapes as the methods saw them, and the side that is lower to the
+/// methods.
 fn scaled_partials<E: Engine>(
     engine: &mut E,
     point: [E::Column; 4],

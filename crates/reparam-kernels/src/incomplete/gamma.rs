@@ -57,15 +57,16 @@ fn tail_and_scaled_partial<E: Engine>(
     [high, low, factor, hazard, scaled_partial, a]
 }
 
-/// The shape for the tail, and one at which the pathwise gradient cannot overflow. The scaled partial is
-/// the same at both.
+/// The shape for the tail, and one at which the pathwise gradient cannot overflow. The scaled
+/// partial is the same at both.
 #[inline(always)]
 fn lift<L: Lanes>(a: Real<L>, x: Real<L>) -> [Real<L>; 2] {
     [(a.eq(0.0) & x.gt(0.0)).select(LEAST, a), a.at_least(pow2(-200))]
 }
 stage!(Lift = lift(a, x) -> 2);
 
-/// The scaled partial from the pathwise gradient; where that may underflow, from the series' first term.
+/// The scaled partial from the pathwise gradient; where that may underflow, from the series' first
+/// term.
 #[inline(always)]
 fn scaled_partial<L: Lanes>(a: Real<L>, x: Real<L>, gradient: Real<L>) -> Real<L> {
     let scaled_partial = branch!(x.gt((a + 1.0) * pow2(-100)), gradient * a.at_most(1.0) / x, {

@@ -5,9 +5,9 @@
 //! `ln x` (gamma) or `ln(x / y)` (beta), over `min(a + b, 1)`. So it is positive for a lower tail
 //! and negative for an upper one.
 //!
-//! A **scaled partial** is the magnitude of the derivative of either tail in a shape, over the density in
-//! that same variable, times `min(shape, 1) min(a + b, 1)`. The leading factor cancels in it. The
-//! scales keep scaled partials and hazards in range for subnormal shapes.
+//! A **scaled partial** is the magnitude of the derivative of either tail in a shape, over the
+//! density in that same variable, times `min(shape, 1) min(a + b, 1)`. The leading factor cancels
+//! in it. The scales keep scaled partials and hazards in range for subnormal shapes.
 
 use crate::density::leading::settled;
 use crate::elementary::{call_wide_log, exp, log_normal, log1p, times_exp};

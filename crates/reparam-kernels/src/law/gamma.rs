@@ -80,7 +80,8 @@ fn density<L: Lanes>(
 }
 stage!(Density<P> = density(a, rate, x, inverse, root, remainder, gap) -> 4);
 
-/// Where the inputs are valid, and where the density is not 0. It is 0 in the limits of a parameter.
+/// Where the inputs are valid, and where the density is not 0. It is 0 in the limits of a
+/// parameter.
 #[inline(always)]
 fn domain<L: Lanes>(a: Real<L>, rate: Real<L>, x: Real<L>) -> [Mask<L>; 2] {
     let inside = positive(x) | (x.eq(0.0) & a.le(1.0));

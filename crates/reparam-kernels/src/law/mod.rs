@@ -1,6 +1,7 @@
 //! Laws: each distribution with all its methods, in one file.
 //!
-//! A law has a module for each form that its parameters may take. The catalogue expects these in it:
+//! A law has a module for each form that its parameters may take. The catalogue expects these in
+//! it:
 //!
 //! | Name | Inputs | Outputs |
 //! |---|---|---|

@@ -11,7 +11,8 @@
 //!
 //! With `g(x) = digamma(x) - ln x`, its partial in `r` is `ln(1 + s) + g(n) - g(R) + 1 / r` at a
 //! fixed chance, and `m(s) + g(n) - g(R) - s / r` at a fixed mean. Both keep their precision in the
-//! Poisson limit. For `k = 0` the logarithm is `r ln(1 + s)`, and the partials lack their last term.
+//! Poisson limit. For `k = 0` the logarithm is `r ln(1 + s)`, and the partials lack their last
+//! term.
 
 use core::f64::consts::TAU;
 
@@ -283,7 +284,8 @@ impl Form for Probs {
     }
 }
 
-/// The mean `r p / q`. An infinite `r` is taken to be the largest double, which gives Poisson's law.
+/// The mean `r p / q`. An infinite `r` is taken to be the largest double, which gives Poisson's
+/// law.
 struct Mean;
 
 #[inline(always)]
@@ -478,7 +480,8 @@ macro_rules! form {
             }
             stage!(pub Drawable = drawable($first, $second) -> 1; cold);
 
-            /// The shape and scale of the rate. From this shape on, no double tells it from its mean.
+            /// The shape and scale of the rate. From this shape on, no double tells it from its
+            /// mean.
             #[inline(always)]
             fn mixing<L: Lanes>(r: Real<L>, x: Real<L>) -> [Real<L>; 2] {
                 let (shape, [odds, mean]) = (r.at_most(pow2(200)), $form::odds(r, x));

@@ -12,7 +12,8 @@ pub use direct::Direct;
 use crate::lanes::{Lanes, Real};
 use crate::shortcut::{Cubics, Lookup, Rows, Short, Shorts};
 
-/// The most inputs or outputs that a plan may have. Every back end and binding has room for so many.
+/// The most inputs or outputs that a plan may have. Every back end and binding has room for so
+/// many.
 pub const MOST_OPERANDS: usize = 16;
 
 /// Where a rejection loop gives up and returns NaN. Valid parameters are accepted at least one time
@@ -96,8 +97,8 @@ pub trait Engine: Sized {
     ///
     /// `region` is a whole number. Method 0 serves the first `levels[0]` regions, method 1 the
     /// next `levels[1]`, and so on. `method(engine, number, level, inputs)` sees only elements of
-    /// one region, so its level, counted from 0, can choose a [`Lanes::coefficients`]. It must use no
-    /// column from outside but `inputs`.
+    /// one region, so its level, counted from 0, can choose a [`Lanes::coefficients`]. It must use
+    /// no column from outside but `inputs`.
     fn switch<const N: usize, const M: usize>(
         &mut self,
         region: Self::Column,

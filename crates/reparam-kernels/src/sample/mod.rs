@@ -1,8 +1,8 @@
 //! The samplers.
 //!
-//! A draw is computed in double precision whatever type it is returned in. Each sampler has a plan for
-//! its draws and another for the same draws followed by their gradient in each parameter. A plan
-//! expects parameters that its sampler's check has passed.
+//! A draw is computed in double precision whatever type it is returned in. Each sampler has a plan
+//! for its draws and another for the same draws followed by their gradient in each parameter. A
+//! plan expects parameters that its sampler's check has passed.
 
 pub mod beta;
 pub mod binomial;

@@ -16,7 +16,8 @@ use arrays::Arrays;
 use plain::Plain;
 pub use shapes::{Placement, explain, is_per_row, shard};
 
-/// A sampler's name and parameters, which of those are counts, and whether it draws counts and rows.
+/// A sampler's name and parameters, which of those are counts, and whether it draws counts and
+/// rows.
 pub type Info = (&'static str, Vec<&'static str>, Vec<bool>, bool, bool);
 
 pub fn info(sampler: &Sampler) -> Info {

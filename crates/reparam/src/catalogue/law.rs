@@ -161,7 +161,8 @@ impl Law {
         [&self.programs.log_prob, &self.programs.hessian]
     }
 
-    /// From an item for each output: the number of each program that has a wanted one, and its items.
+    /// From an item for each output: the number of each program that has a wanted one, and its
+    /// items.
     pub(crate) fn by_program<'i, T>(
         &self,
         items: &'i mut [T],

@@ -1,4 +1,5 @@
-//! Functions, samplers and laws by name, over arrays of any layout. Bindings and tools build on this.
+//! Functions, samplers and laws by name, over arrays of any layout. Bindings and tools build on
+//! this.
 //!
 //! ```
 //! use reparam::Executor;
