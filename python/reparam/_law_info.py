@@ -15,8 +15,6 @@ class LawInfo(NamedTuple):
     native: _core.Law
     #: The bit of each output that the kernels have.
     bits: dict[Index, int]
-    #: Those of the first partials, in order. A count has none.
-    firsts: list[int]
     #: The name of its sampler.
     sampler: str
 
@@ -47,8 +45,7 @@ def chosen(forms: Forms, given: Mapping[str, Any]) -> tuple[str, ...]:
 
 def _info(law: _core.Law) -> LawInfo:
     bits = {tuple(index): 1 << k for k, index in enumerate(law.partials)}
-    firsts = [bit for index, bit in bits.items() if len(index) == 1]
-    return LawInfo(law, bits, firsts, f"law:{law.name}")
+    return LawInfo(law, bits, f"law:{law.name}")
 
 
 LAWS = {law.name: _info(law) for law in _core.laws()}

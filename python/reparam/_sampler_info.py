@@ -51,9 +51,7 @@ class SamplerInfo(NamedTuple):
         return draws_shape(self.parameters, shapes, wanted)
 
 
-#: The names of a generator's methods.
-METHODS = [entry[0] for entry in _core.samplers()]
+#: The samplers that are a generator's methods.
+METHODS = {entry[0]: SamplerInfo(*entry) for entry in _core.samplers()}
 #: Those, and each law's sampler.
-SAMPLERS = {entry[0]: SamplerInfo(*entry) for entry in _core.samplers()} | {
-    f"law:{law.name}": SamplerInfo(*law.sampler) for law in _core.laws()
-}
+SAMPLERS = METHODS | {f"law:{law.name}": SamplerInfo(*law.sampler) for law in _core.laws()}

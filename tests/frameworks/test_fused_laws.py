@@ -53,7 +53,7 @@ def log_prob(module, name, *inputs):
 
 
 def leaves(name, dtype=torch.float64):
-    real = len(LAWS[name].firsts)
+    real = sum(len(index) == 1 for index in LAWS[name].bits)
     return [
         torch.tensor(x, dtype=dtype, requires_grad=k < real) for k, x in enumerate(POINTS[name])
     ]

@@ -123,7 +123,8 @@ def check_sampler(name: str, count: int, device: int = 0) -> Iterator[str]:
 def check_law(name: str, count: int, device: int = 0) -> Iterator[str]:
     """All its outputs at once, then the value and the last partial of the first order alone."""
     info = LAWS[name]
-    for dtype, wanted in product(DTYPES, (info.mask(info.bits), 1 | info.firsts[-1])):
+    last = max(index for index in info.bits if len(index) == 1)
+    for dtype, wanted in product(DTYPES, map(info.mask, (info.bits, [(), last]))):
         columns = function_arguments(len(info.native.inputs), dtype, count)
         # Half the values become counts.
         columns[-1][::2] = np.floor(abs(columns[-1][::2]))

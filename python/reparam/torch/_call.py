@@ -9,15 +9,11 @@ from torch.autograd import forward_ad
 
 from .. import _higher_orders
 from .._compositions import Formulas
-from .._law_info import LAWS, Index, LawInfo, raised
+from .._law_info import LAWS, Index, raised
 from . import _operators
-from ._functions import FUNCTIONS, is_differentiated
+from ._functions import FUNCTIONS, is_differentiated, is_transformed
 
 formulas = Formulas(torch, FUNCTIONS)
-
-
-def _is_transformed() -> bool:
-    return forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active()
 
 
 def _partials(
@@ -58,6 +54,7 @@ def _save(ctx: Any, inputs: tuple[Any, ...], output: Sequence[Tensor]) -> None:
     """The value is no partial, so it is not kept, and the caller may change it in place."""
     name, wanted, dtype, *tensors = inputs
     ctx.call, ctx.indices, ctx.count = (name, dtype), LAWS[name].indices(wanted), len(tensors)
+    ctx.set_materialize_grads(False)
     ctx.save_for_backward(*tensors, *(x for index, x in zip(ctx.indices, output) if index))
 
 
@@ -75,7 +72,6 @@ class _Call(torch.autograd.Function):
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, ...]) -> None:
-        ctx.set_materialize_grads(False)
         _save(ctx, inputs, output)
         ctx.save_for_forward(*inputs[3:])
 
@@ -106,7 +102,6 @@ class _Call(torch.autograd.Function):
 
 def _save_operator(ctx: Any, inputs: tuple[Any, ...], output: Sequence[Tensor]) -> None:
     ctx.wanted = [x.requires_grad for x in inputs[3]]
-    ctx.set_materialize_grads(False)
     _save(ctx, (*inputs[:3], *inputs[3]), output)
 
 
@@ -118,24 +113,17 @@ torch.library.register_autograd(
 )
 
 
-def _first_order(info: LawInfo, inputs: Sequence[Tensor]) -> int:
-    """The value, and the kernels' partials in the inputs that reverse mode follows."""
-    wanted = 1
-    if torch.is_grad_enabled():
-        for bit, x in zip(info.firsts, inputs):
-            if x.requires_grad:
-                wanted |= bit
-    return wanted
-
-
 @torch.compiler.allow_in_graph  # type: ignore[untyped-decorator]
 def log_prob(name: str, dtype: torch.dtype, *inputs: Tensor) -> Tensor:
     """The route for any tensors. `dtype` is ``float64`` or ``float32``."""
     info = LAWS[name]
     device = _operators.check_devices([x[0] for x in info.native.inputs], inputs)
     inputs = tuple(x.to(device) for x in inputs)
+    indices: set[Index] = {()}
     # A transform would differentiate every output, used or not.
-    wanted = 1 if _is_transformed() else _first_order(info, inputs)
+    if torch.is_grad_enabled() and not is_transformed():
+        indices |= {(k,) for k, x in enumerate(inputs) if x.requires_grad}
+    wanted = info.mask(indices & info.bits.keys())
     return (_Call.apply if is_differentiated(inputs) else _Call.forward)(
         name, wanted, dtype, *inputs
     )[0]

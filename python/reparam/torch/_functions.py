@@ -98,13 +98,14 @@ class _Evaluate(torch.autograd.Function):
         return _apply(name, *_operators.batch_first(arguments, in_dims[1:], rank)), 0
 
 
+def is_transformed() -> bool:
+    """Whether forward mode, or a transform of ``torch.func``, is active."""
+    return forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active()
+
+
 def is_differentiated(tensors: Sequence[Tensor]) -> bool:
     """Whether any mode of autograd, or any transform, might be following the tensors."""
-    return (
-        forward_ad._current_level >= 0
-        or torch._C._are_functorch_transforms_active()
-        or (torch.is_grad_enabled() and any(x.requires_grad for x in tensors))
-    )
+    return is_transformed() or (torch.is_grad_enabled() and any(x.requires_grad for x in tensors))
 
 
 @torch.compiler.allow_in_graph  # type: ignore[untyped-decorator]
